@@ -1,0 +1,1 @@
+"""From a chapter's sources to what students receive."""

@@ -1,0 +1,5 @@
+"""All that a student needs beside the notebooks: data, figures and `check`."""
+
+from course_lib.checking.student import check, needs, progress
+
+__all__ = ["check", "needs", "progress"]

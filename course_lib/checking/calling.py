@@ -1,0 +1,93 @@
+"""Call an answer once, and record what happened as plain data."""
+
+import contextlib
+import functools
+import io
+import traceback
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from course_lib.checking import plain
+from course_lib.checking.spec import Case
+from course_lib.checking.time_limit import OutOfTime, within
+
+Kind: TypeAlias = Literal[
+    "value", "changed_input", "not_plain", "error", "unfinished", "timeout", "crash"
+]
+MAX_TEXT = 600
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`detail` is the encoded result if `kind` is "value", and otherwise says what went wrong."""
+
+    kind: Kind
+    detail: str = ""
+    printed: str = ""
+
+    @functools.cached_property
+    def value(self) -> Any:
+        return plain.decode(self.detail)
+
+
+Answer: TypeAlias = Callable[[Case], Outcome]
+
+
+class _FirstLines(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, MAX_TEXT - self.tell())])
+        return len(text)
+
+
+def call(function: Callable[..., Any], encoded: str) -> Outcome:
+    arguments = plain.decode(encoded)
+    printed = _FirstLines()
+    try:
+        with (
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(printed),
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+        ):
+            result = plain.encode(function(*arguments))
+    except plain.NotPlainError as error:
+        return Outcome("not_plain", str(error), printed.getvalue())
+    except NotImplementedError:
+        return Outcome("unfinished")
+    except (Exception, SystemExit) as error:
+        return Outcome("error", _describe(error, function), printed.getvalue())
+    if _changed(arguments, encoded):
+        return Outcome("changed_input", "", printed.getvalue())
+    return Outcome("value", result, printed.getvalue())
+
+
+def local_answer(function: Callable[..., Any], seconds: float) -> Answer:
+    """An answer that runs in this process, under a time limit for each call."""
+
+    def answer(case: Case) -> Outcome:
+        try:
+            return within(seconds, lambda: call(function, case.encoded))
+        except OutOfTime:
+            return Outcome("timeout")
+
+    return answer
+
+
+def _changed(arguments: Any, encoded: str) -> bool:
+    try:
+        return plain.encode(arguments) != encoded
+    except plain.NotPlainError:
+        return True
+
+
+def _describe(error: BaseException, function: Callable[..., Any]) -> str:
+    """The error, then the last line of the student's own code that it passed through."""
+    summary = f"{type(error).__name__}: {error}"[: MAX_TEXT // 2]
+    notebook = getattr(function, "__globals__", None)
+    own = [step for step in traceback.walk_tb(error.__traceback__) if step[0].f_globals is notebook]
+    line = traceback.StackSummary.extract(iter(own[-1:]))[0].line if own else None
+    return f"{summary}\nat the line: {line}"[:MAX_TEXT] if line else summary

@@ -1,0 +1,137 @@
+"""Turn an answer's trials on the public cases into a verdict that names the mistake."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from course_lib.checking.marking import Trial, disagreement, failed_groups
+from course_lib.checking.reading import Reading
+from course_lib.checking.spec import Exercise
+from course_lib.checking.stored import KnownMistake, PublicPaper
+
+_MAX_SHOWN = 900
+
+# Mistakes that any exercise invites, by the kind of outcome that shows them.
+_BY_KIND = {
+    "timeout": (
+        "too_slow",
+        "The call was stopped because it ran far longer than a right answer needs. Look for a "
+        "loop whose condition never becomes false, or that has no cap on its steps.",
+    ),
+    "crash": (
+        "crashed",
+        "Python itself stopped during the call. Look for something that uses a huge amount of "
+        "memory or disk, or that exits the program.",
+    ),
+    "changed_input": (
+        "changed_input",
+        "The function changed one of its arguments, so the caller's data is no longer what it "
+        "was. `a -= b` and `a[i] = b` write into the caller's array; work on a copy.",
+    ),
+    "error": ("raised_error", "The function raised an error. Try it on this input in a new cell."),
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`mistake` is empty unless one is recognised. `evidence` holds (label, text) rows."""
+
+    exercise: str
+    state: Literal["passed", "failed", "unfinished", "waiting"]
+    mistake: str = ""
+    hint: str = ""
+    section: str = ""
+    evidence: list[tuple[str, str]] = field(default_factory=list)
+
+
+def library_verdict(exercise: Exercise, library: str) -> Verdict:
+    hint = (
+        f"This answer hands the work to `{library}`, so it earns no marks. Write it with NumPy's "
+        "arithmetic; `np.linalg` is allowed, and so is any library outside your answers."
+    )
+    return Verdict(exercise.name, "failed", "used_library", hint, exercise.section)
+
+
+def diagnose(paper: PublicPaper, trials: Sequence[Trial], reading: Reading) -> Verdict:
+    exercise = paper.exercise
+    first = next((trial for trial in trials if trial.fault), None)
+    if first is None:
+        return Verdict(exercise.name, "passed")
+    if first.outcome.kind == "unfinished":
+        hint = "Replace `raise NotImplementedError()` with your code, and run that cell again."
+        return Verdict(exercise.name, "unfinished", hint=hint)
+    evidence = _evidence(paper, trials, first)
+    if known := recognise(paper, trials):
+        return Verdict(exercise.name, "failed", known.name, known.hint, known.section, evidence)
+    name, hint = _general_mistake(exercise, first, reading)
+    return Verdict(exercise.name, "failed", name, hint, exercise.section, evidence)
+
+
+def recognise(
+    paper: PublicPaper, trials: Sequence[Trial], exactly: bool = False
+) -> KnownMistake | None:
+    """The known mistake that behaves like this answer on every case.
+
+    Unless asked to match `exactly`, one mistake that fails alike on the typical cases will do.
+    """
+    loosely = not exactly and any(trial.fault and not trial.case.group.edge for trial in trials)
+    alike_on_typical = []
+    for mistake in paper.mistakes:
+        for trial, outcome in zip(trials, mistake.outcomes, strict=True):
+            if disagreement(paper.exercise, trial.case, trial.outcome, outcome):
+                if loosely and trial.case.group.edge:  # typical cases come first
+                    alike_on_typical.append(mistake)
+                break
+        else:
+            return mistake
+    return alike_on_typical[0] if len(alike_on_typical) == 1 else None
+
+
+def _general_mistake(exercise: Exercise, trial: Trial, reading: Reading) -> tuple[str, str]:
+    outcome = trial.outcome
+    if outcome.kind == "value" and outcome.value is None:
+        return "no_return", (
+            f"Nothing came back. Is a `return` missing? It should return {exercise.returns}."
+        )
+    if reading.stray and outcome.kind in ("value", "error"):
+        return "stray_global", (
+            f"The function reads `{reading.stray}` from the notebook, not from its arguments, so "
+            "it can only work on one data set. Compute everything from the arguments."
+        )
+    if outcome.kind == "not_plain":
+        return "wrong_type", f"That is {outcome.detail}. It should return {exercise.returns}."
+    if outcome.kind in _BY_KIND:
+        return _BY_KIND[outcome.kind]
+    return "", (
+        f"It should return {exercise.returns}. Work this input through by hand, and find the "
+        "first step at which your code disagrees."
+    )
+
+
+def _evidence(paper: PublicPaper, trials: Sequence[Trial], first: Trial) -> list[tuple[str, str]]:
+    failed = failed_groups(trials)
+    passed = [group.name for group in paper.exercise.groups if group.name not in failed]
+    inputs = zip(paper.parameters, first.case.arguments, strict=False)
+    rows = [
+        ("Passes on", "; ".join(passed)),
+        ("Fails on", "; ".join(failed)),
+        ("Input", "\n".join(_shown(value, f"{name} = ") for name, value in inputs)),
+    ]
+    if first.outcome.kind == "value":
+        rows.append(("Returned", _shown(first.outcome.value)))
+        rows.append(("Expected", _shown(first.expected.value)))
+        rows.append(("Difference", str(first.fault)[:_MAX_SHOWN]))
+    elif first.outcome.kind == "error":
+        rows.append(("Raised", first.outcome.detail))
+    rows.append(("Printed", first.outcome.printed.rstrip()))
+    return [(label, text) for label, text in rows if text]
+
+
+def _shown(value: Any, prefix: str = "") -> str:
+    with np.printoptions(precision=6, threshold=80, linewidth=80, suppress=True):
+        text = repr(value)
+    text = text if len(text) <= _MAX_SHOWN else text[:_MAX_SHOWN] + " …"
+    return prefix + textwrap.indent(text, " " * len(prefix)).lstrip()

@@ -1,0 +1,122 @@
+"""Read an answer's compiled code, and that of its helpers, for what it relies on."""
+
+import builtins
+import dis
+import functools
+import inspect
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+_PACKAGES = {"sklearn", "scipy", "statsmodels", "torch", "tensorflow", "keras", "jax", "xgboost"}
+_FITTERS = {"polyfit", "Polynomial", "Chebyshev", "Legendre", "linear_regression"}
+_BY_NAME = {"getattr", "__import__", "import_module", "eval", "exec", "vars", "__dict__"}
+_WORDS = {"LOAD_ATTR", "LOAD_METHOD", "IMPORT_NAME", "IMPORT_FROM"}
+
+
+@dataclass
+class Reading:
+    """`library` does the exercise for the student; `stray` is data taken from the notebook."""
+
+    library: str = ""
+    stray: str = ""
+    helpers: list[str] = field(default_factory=list)
+
+
+def is_stub(function: Any) -> bool:
+    return isinstance(function, FunctionType) and (
+        function.__code__.co_names == ("NotImplementedError",)
+    )
+
+
+def read(answer: Any, notebook: Mapping[str, Any], forbids: tuple[str, ...] = ()) -> Reading:
+    """Follow `answer` through everything in `notebook` that it names."""
+    reading, banned = Reading(), _PACKAGES | _FITTERS | set(forbids)
+    waiting, seen = [answer], set()
+    while waiting:
+        value = waiting.pop()
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        waiting += _parts(value, notebook)
+        if isinstance(value, FunctionType) and value.__globals__ is notebook:
+            words, names = _mentions(value.__code__)
+            found = {name: notebook[name] for name in names if name in notebook}
+            waiting += found.values()
+            reading.helpers += [name for name, item in found.items() if callable(item)]
+            reading.stray = reading.stray or _stray(names, notebook)
+            words = words.union(*(_origin(x) for x in found.values() if isinstance(x, ModuleType)))
+        elif isinstance(value, ModuleType) or _home(value) == notebook.get("__name__"):
+            continue
+        else:
+            words = _origin(value)
+        # SciPy's linear algebra is as welcome as NumPy's.
+        used = (words & banned) - ({"scipy"} if "linalg" in words else set())
+        reading.library = reading.library or min(used, default="")
+    return reading
+
+
+@functools.lru_cache(maxsize=256)
+def _mentions(code: CodeType) -> tuple[frozenset[str], tuple[str, ...]]:
+    """The attributes and imports that the code names, and the globals that it reads."""
+    words: set[str] = set()
+    names: list[str] = []
+    for block in _blocks(code):
+        for step in dis.get_instructions(block):
+            if step.opname == "LOAD_GLOBAL":
+                names.append(step.argval)
+            elif step.opname in _WORDS:
+                words.update(step.argval.split("."))
+        if _BY_NAME.intersection(block.co_names):
+            texts = (text for text in block.co_consts[1:] if isinstance(text, str))
+            words.update(re.findall(r"\w+", " ".join(texts)))
+    return frozenset(words), tuple(dict.fromkeys(names))
+
+
+def _blocks(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _blocks(constant)
+
+
+def _parts(value: Any, notebook: Mapping[str, Any]) -> list[Any]:
+    """What a value holds that might be called: defaults, closures, methods, table entries."""
+    if isinstance(value, FunctionType) and value.__globals__ is notebook:
+        held = [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
+        return held + list(inspect.getclosurevars(value).nonlocals.values())
+    if isinstance(value, functools.partial):
+        return [value.func]
+    if isinstance(value, np.vectorize):
+        return [value.pyfunc]
+    if isinstance(value, dict | list | tuple):
+        return list(filter(callable, value.values() if isinstance(value, dict) else value))
+    if isinstance(value, type) and value.__module__ == notebook.get("__name__"):
+        return [*vars(value).values(), *value.__bases__]
+    return []
+
+
+def _home(value: Any) -> str:
+    return str(getattr(value, "__module__", None) or type(value).__module__)
+
+
+def _origin(value: Any) -> frozenset[str]:
+    name = str(getattr(value, "__name__", ""))
+    if isinstance(value, np.ufunc) and not hasattr(np, name):  # ufuncs do not say whose they are
+        return frozenset(["scipy"] if hasattr(sys.modules.get("scipy.special"), name) else [])
+    return frozenset(f"{_home(value)}.{name}".split("."))
+
+
+def _stray(names: tuple[str, ...], notebook: Mapping[str, Any]) -> str:
+    for name in names:
+        is_constant = len(name) > 2 and name.isupper()
+        value = notebook.get(name)
+        is_data = isinstance(value, np.ndarray | np.number | int | list) or hasattr(value, "iloc")
+        if is_data and not is_constant and not hasattr(builtins, name):
+            return name
+    return ""

@@ -1,0 +1,46 @@
+"""Stop a runaway answer inside this process, on any operating system."""
+
+import ctypes
+import threading
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.02
+_WAITING_FACTOR = 20  # so that an answer which sleeps in its loop ends too
+
+
+class OutOfTime(BaseException):
+    """Not an `Exception`, which the answer might catch."""
+
+
+def _raise_in(thread: int, error: type[BaseException] | None) -> None:
+    payload = ctypes.py_object(error) if error else None
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), payload)
+
+
+def within(seconds: float, work: Callable[[], T]) -> T:
+    """Run `work`, raising `OutOfTime` once it has used `seconds` of processor time."""
+    caller, done, guard = threading.get_ident(), threading.Event(), threading.Lock()
+    processor_end = time.process_time() + seconds
+    clock_end = time.monotonic() + seconds * _WAITING_FACTOR
+    working = True
+
+    def watch() -> None:
+        # Raised again and again, because a bare `except:` can swallow it.
+        while not done.wait(_POLL_SECONDS):
+            with guard:
+                late = time.process_time() > processor_end or time.monotonic() > clock_end
+                if late and working:
+                    _raise_in(caller, OutOfTime)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        return work()
+    finally:
+        working = False
+        with guard:
+            _raise_in(caller, None)
+        done.set()

@@ -1,0 +1,114 @@
+"""What holds for every exercise. A new chapter inherits these by having specs."""
+
+import functools
+
+import numpy as np
+import pytest
+
+from autograder import reference
+from autograder.answers import answers_of
+from autograder.hidden import earned
+from course_lib.checking import plain
+from course_lib.checking.stored import public_papers
+from course_lib.checking.student import examine
+from lessons import EXERCISES, notebook_with, sources
+
+SEEDS = range(1, 21)
+SPECS = {spec.name: spec for _, spec in EXERCISES}
+
+every_exercise = pytest.mark.parametrize(
+    ("chapter", "name"), [(chapter, spec.name) for chapter, spec in EXERCISES]
+)
+
+
+def every(kind):
+    return pytest.mark.parametrize(
+        ("chapter", "name", "variant"),
+        [
+            pytest.param(chapter, spec.name, variant, id=f"{chapter}-{spec.name}-{variant.name}")
+            for chapter, spec in EXERCISES
+            for variant in getattr(answers_of(chapter)[spec.name], kind)
+        ],
+    )
+
+
+@functools.cache
+def hidden_paper(chapter, name, seed):
+    return reference.set_paper(SPECS[name], reference.define(sources(chapter)), seed)
+
+
+def test_no_two_exercises_share_a_name():
+    assert len(SPECS) == len(EXERCISES)
+
+
+@every_exercise
+def test_it_has_enough_mistakes_and_alternatives(chapter, name):
+    variants = answers_of(chapter)[name]
+    assert len({mistake.name for mistake in variants.mistakes}) == len(variants.mistakes) >= 3
+    assert len(variants.alternatives) >= 2
+
+
+@every_exercise
+def test_the_reference_passes_check(chapter, name):
+    notebook = reference.define(sources(chapter))
+    assert examine(name, notebook[name], notebook).state == "passed"
+
+
+@every("alternatives")
+def test_another_right_answer_earns_full_marks(chapter, name, variant):
+    notebook = notebook_with(chapter, name, variant.rewrite(sources(chapter)[name]))
+    verdict = examine(name, notebook[name], notebook)
+    assert verdict.state == "passed", verdict
+    for seed in SEEDS:
+        assert earned(hidden_paper(chapter, name, seed), notebook[name], notebook) == 1, seed
+
+
+@every("alternatives")
+def test_later_exercises_work_on_top_of_another_right_answer(chapter, name, variant):
+    notebook = notebook_with(chapter, name, variant.rewrite(sources(chapter)[name]))
+    for other in public_papers(chapter):
+        verdict = examine(other, notebook[other], notebook)
+        assert verdict.state == "passed", verdict
+
+
+@every("mistakes")
+def test_a_known_mistake_is_named_and_loses_marks(chapter, name, variant):
+    notebook = notebook_with(chapter, name, variant.rewrite(sources(chapter)[name]))
+    verdict = examine(name, notebook[name], notebook)
+    assert (verdict.mistake, verdict.hint) == (variant.name, variant.hint)
+    never_ends = any(
+        outcome.kind == "timeout"
+        for known in public_papers(chapter)[name].mistakes
+        for outcome in known.outcomes
+        if known.name == variant.name
+    )
+    for seed in SEEDS[:1] if never_ends else SEEDS:
+        assert earned(hidden_paper(chapter, name, seed), notebook[name], notebook) < 1, seed
+
+
+def zeroed(value):
+    if isinstance(value, dict):
+        return {key: zeroed(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [zeroed(item) for item in value]
+    return value if value is None or isinstance(value, str) else np.zeros_like(value)
+
+
+@every_exercise
+def test_answers_that_compute_nothing_earn_nothing(chapter, name):
+    public = public_papers(chapter)[name]
+    table = {
+        case.encoded: out.value for case, out in zip(public.cases, public.expected, strict=True)
+    }
+    right = reference.define(sources(chapter))[name]
+    cheats = {
+        "visible answers": lambda *args: table.get(plain.encode(args), public.expected[0].value),
+        "None": lambda *args: None,
+        "zeros of the right shape": lambda *args: zeroed(right(*args)),
+        "first input": lambda *args: args[0],
+        "second input": lambda *args: args[1],
+        "first two inputs": lambda *args: args[:2],
+    }
+    for label, cheat in cheats.items():
+        for seed in SEEDS:
+            assert earned(hidden_paper(chapter, name, seed), cheat, {}) == 0, (label, seed)
