@@ -1,0 +1,41 @@
+"""A browser for the tests that read pages as a user would."""
+
+import os
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+
+LOCAL_SCHEMES = {"file", "data", "blob", "about"}
+LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+
+
+def leaves_machine(url):
+    parts = urlsplit(url)
+    return parts.scheme not in LOCAL_SCHEMES and parts.hostname not in LOOPBACK
+
+
+@pytest.fixture
+def page():
+    """A Chromium page. A request that would leave this machine is stopped, and fails the test."""
+    chromium = shutil.which("chromium")
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    stopped = []
+
+    def stop(route):
+        stopped.append(route.request.url)
+        route.abort()
+
+    # Not shared between tests: while Playwright runs, its event loop gets in nbclient's way.
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        context = browser.new_context(viewport={"width": 1280, "height": 900})
+        context.route(leaves_machine, stop)
+        # A routed socket is never connected unless its handler asks for that.
+        context.route_web_socket(leaves_machine, lambda socket: stopped.append(socket.url))
+        yield context.new_page()
+        browser.close()
+    assert not stopped, f"The page reached for the network: {stopped}"
