@@ -10,6 +10,8 @@ from course_lib.arrays import Array
 from course_lib.figures import render, show
 
 WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
+# Where the sliders stand in the still picture, for readers who have only that.
+SETTINGS_TYPE = "application/vnd.regression-course.sliders+json"
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def slider(draw: Callable[..., Figure], alt: str, **controls: Control) -> None:
         return draw(**{name: handle.value for name, handle in handles.items()})
 
     png, width = render(current)
-    picture = widgets.Image(value=png, format="png", width=width, layout={"max_width": "100%"})
+    picture = widgets.Image(value=png, width=width, tooltip=alt, layout={"max_width": "100%"})
     problem = widgets.Label()
 
     def redraw(_change: Any) -> None:
@@ -54,4 +56,6 @@ def slider(draw: Callable[..., Figure], alt: str, **controls: Control) -> None:
     for handle in handles.values():
         handle.observe(redraw, names="value")
     box = widgets.VBox([*handles.values(), picture, problem])
-    show(png, width, alt, {WIDGET_TYPE: box._repr_mimebundle_()[WIDGET_TYPE]})
+    view = box._repr_mimebundle_()[WIDGET_TYPE]
+    settings = [f"{handle.description} = {handle.label}" for handle in handles.values()]
+    show(png, width, alt, {WIDGET_TYPE: view, SETTINGS_TYPE: {"settings": settings}})

@@ -1,0 +1,1 @@
+"""The web book, made from the solution notebooks and their stored outputs."""

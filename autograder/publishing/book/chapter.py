@@ -1,0 +1,98 @@
+"""Rewrite a solution notebook for reading: answers folded, the machinery of grading gone."""
+
+import re
+from collections.abc import Iterator
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from autograder.publishing.book.lesson import Lesson
+from autograder.publishing.book.links import Links, with_targets
+from course_lib.sliders import SETTINGS_TYPE
+
+_SOLUTION_MARKER = re.compile(r"^.*### (?:BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
+_MARK_SCHEME = re.compile(r"=== BEGIN MARK SCHEME ===.*?=== END MARK SCHEME ===", re.DOTALL)
+# Directions that make sense only inside JupyterLab.
+_DIRECTIONS = re.compile(
+    r"^\*\*How to work\.\*\*.*|^Before you hand in.*| ?Double-click the next cell[^.]*\.",
+    re.MULTILINE,
+)
+
+
+def page(lesson: Lesson, links: Links) -> NotebookNode:
+    cells = [part for cell in lesson.notebook.cells for part in _rewritten(cell, links)]
+    title, _, introduction = cells[0].source.partition("\n\n")
+    download = f"{{download}}`Download this chapter's notebook <{lesson.name}/{lesson.name}.ipynb>`"
+    offer = _box("notebook", f"{download} to work the exercises. [How to run it](students.md)")
+    cells[0].source = "\n\n".join([title, offer, introduction])
+    metadata = {key: lesson.notebook.metadata[key] for key in ("kernelspec", "language_info")}
+    notebook: NotebookNode = new_notebook(cells=cells, metadata=metadata)
+    return notebook
+
+
+def _rewritten(cell: NotebookNode, links: Links) -> Iterator[NotebookNode]:
+    marks = cell.metadata.get("nbgrader", {})
+    if cell.cell_type == "markdown":
+        yield new_markdown_cell(links.added_to(_prose(cell)))
+    elif marks.get("solution"):
+        yield new_markdown_cell(_exercise(cell.source))
+    elif marks.get("grade_id") == "setup":
+        yield new_markdown_cell(_box("aside", _fold("Imports", _code(cell.source))))
+    elif cell.cell_type == "code" and not (marks.get("grade") or _shows_progress(cell)):
+        yield from _demonstration(cell)
+
+
+def _shows_progress(cell: NotebookNode) -> bool:
+    return bool(cell.source.startswith("progress("))
+
+
+def _prose(cell: NotebookNode) -> str:
+    text = _MARK_SCHEME.sub("", cell.source)
+    if cell.metadata.get("nbgrader", {}).get("solution"):
+        return _box("written", _fold("Model answer", _SOLUTION_MARKER.sub("", text)))
+    if "quiz" in cell.metadata.get("tags", []):
+        return _box("quiz", text)
+    return with_targets(_DIRECTIONS.sub("", text))
+
+
+def _exercise(source: str) -> str:
+    given, *answer = _SOLUTION_MARKER.split(source)
+    folded = _fold("Reference answer", _code("".join(answer) or given))
+    return _box("exercise", f"{_code(given)}\n\n{folded}" if answer else folded)
+
+
+def _demonstration(cell: NotebookNode) -> Iterator[NotebookNode]:
+    """Code that only draws is folded under its figures. Other code comes before its results."""
+    only_draws = cell.outputs and all(map(_picture, cell.outputs))
+    if not only_draws:
+        yield new_markdown_cell(_code(cell.source))
+    # myst-nb takes alt text from the cell, so each output gets a cell of its own.
+    for output in cell.outputs:
+        sliders = output.get("data", {}).pop(SETTINGS_TYPE, None)
+        alt = _picture(output).get("alt", "")
+        options = {"remove_code_source": True, "image": {"alt": alt}}
+        yield new_code_cell(cell.source, outputs=[output], metadata={"mystnb": options})
+        if sliders:
+            settings = ", ".join(sliders["settings"])
+            yield new_markdown_cell(
+                _box("still", f"Interactive in the notebook. Here, {settings}.")
+            )
+    if only_draws:
+        yield new_markdown_cell(_box("aside", _fold("Code for the figure", _code(cell.source))))
+
+
+def _picture(output: NotebookNode) -> dict[str, str]:
+    details: dict[str, str] = output.get("metadata", {}).get("image/png", {})
+    return details
+
+
+def _code(source: str) -> str:
+    return f"````python\n{source.rstrip()}\n````"
+
+
+def _fold(label: str, markdown: str) -> str:
+    return f"<details><summary>{label}</summary>\n\n{markdown}\n\n</details>"
+
+
+def _box(kind: str, markdown: str) -> str:
+    return f'<div class="course-{kind}">\n\n{markdown}\n\n</div>'

@@ -1,0 +1,28 @@
+"""Sphinx's settings for the book."""
+
+project = html_title = "Regression, from a line to a network"
+language = "en"
+extensions = ["myst_nb", "sphinx.ext.mathjax", "sphinx-mathjax-offline"]
+exclude_patterns = ["*/*.ipynb"]  # the student notebooks, which are only downloads
+
+nb_execution_mode = "off"
+myst_enable_extensions = ["dollarmath"]
+myst_dmath_double_inline = True  # as in JupyterLab
+
+html_theme = "sphinx_book_theme"
+html_theme_options = {
+    "footer_content_items": [],
+    "home_page_in_toc": True,
+    "navbar_persistent": [],
+    "pygments_dark_style": "github-dark",
+    "pygments_light_style": "a11y-light",
+    "search_bar_text": "Search the book",
+    "toc_title": "On this page",
+    "use_download_button": False,
+    "use_fullscreen_button": False,
+}
+html_context = {"default_mode": "auto"}
+html_static_path = ["static"]
+html_css_files = ["book.css"]
+html_copy_source = False
+html_use_index = False
