@@ -21,7 +21,11 @@ _WORDS = {"LOAD_ATTR", "LOAD_METHOD", "IMPORT_NAME", "IMPORT_FROM"}
 
 @dataclass
 class Reading:
-    """`library` does the exercise for the student; `stray` is data taken from the notebook."""
+    """What an answer relies on.
+
+    `library` does the exercise for the student, `stray` is data taken from the notebook, and
+    `helpers` are all the global names that it reaches.
+    """
 
     library: str = ""
     stray: str = ""
@@ -48,7 +52,7 @@ def read(answer: Any, notebook: Mapping[str, Any], forbids: tuple[str, ...] = ()
             words, names = _mentions(value.__code__)
             found = {name: notebook[name] for name in names if name in notebook}
             waiting += found.values()
-            reading.helpers += [name for name, item in found.items() if callable(item)]
+            reading.helpers += [*names, value.__name__]
             reading.stray = reading.stray or _stray(names, notebook)
             words = words.union(*(_origin(x) for x in found.values() if isinstance(x, ModuleType)))
         elif isinstance(value, ModuleType) or _home(value) == notebook.get("__name__"):

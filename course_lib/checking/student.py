@@ -55,7 +55,7 @@ def examine(name: str, answer: Any, notebook: Mapping[str, Any]) -> Verdict:
         verdict = diagnose(paper, sit(paper, local_answer(answer, paper.exercise.seconds)), reading)
     if verdict.state != "passed":
         for other in used:
-            if examine(other, notebook[other], notebook).state != "passed":
+            if examine(other, notebook.get(other), notebook).state != "passed":
                 hint = f"It calls `{other}`, which does not pass yet. Fix `{other}` first."
                 return Verdict(name, "waiting", hint=hint)
     return verdict

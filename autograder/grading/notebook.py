@@ -1,0 +1,177 @@
+"""Grade one notebook: repair it, run it, and mark every graded cell."""
+
+import contextlib
+import re
+
+from autograder.course import SourceCell, Worksheet, essence
+from autograder.grading.judge import Exam, judge
+from autograder.grading.proxy import Description, Lender, Proxy
+from autograder.grading.result import Item, Result, status_of
+from autograder.grading.run import NOTEBOOK_SECONDS, NotebookRun, OutOfTimeError
+from autograder.repair.alignment import align, damage
+from autograder.repair.answers import find_answers
+from autograder.repair.plan import Step, plan
+from autograder.repair.reading import Cell, read_notebook
+from autograder.repair.statements import statements
+from autograder.sandbox.launch import Launcher
+
+# To be expected from a cell that uses a skipped demo or an unfinished answer.
+_HARMLESS = ("NameError", "NotImplementedError")
+
+
+def grade_notebook(
+    content: bytes, worksheet: Worksheet, exams: list[Exam], launcher: Launcher
+) -> Result:
+    notebook = read_notebook(content)
+    placed = align(worksheet, notebook.cells)
+    answers, flags = find_answers(worksheet, placed)
+    result = Result([], answers, notebook.repairs + damage(worksheet, placed), flags)
+    steps = plan(worksheet, placed)
+    try:
+        if exams:
+            _mark_exercises(result, worksheet, notebook.cells, steps, exams, launcher)
+        if worksheet.with_role("test"):
+            _mark_tests(result, worksheet, steps, launcher)
+    except OutOfTimeError:
+        result.flags.append(
+            f"The notebook used up its {NOTEBOOK_SECONDS} s. What was not reached needs marking."
+        )
+    marked = {item.grade_id: item for item in result.items}
+    result.items = [
+        marked.get(cell.grade_id) or _by_hand(worksheet, cell, answers)
+        for cell in worksheet.cells
+        if cell.is_graded
+    ]
+    return result
+
+
+def ungraded(worksheet: Worksheet, cause: str | None) -> Result:
+    """For a notebook that the grader failed on or, with no cause, one that was not handed in."""
+    items = [_by_hand(worksheet, cell, None) for cell in worksheet.cells if cell.is_graded]
+    if cause is None:
+        for item in items:
+            item.score, item.status = 0.0, "missing"
+    return Result(items, {}, [], [cause or f"{worksheet.name}.ipynb was not handed in."])
+
+
+def _mark_exercises(
+    result: Result,
+    worksheet: Worksheet,
+    cells: list[Cell],
+    steps: list[Step],
+    exams: list[Exam],
+    launcher: Launcher,
+) -> None:
+    # Ordinary tests have hidden parts, so they get a sandbox from which nothing is quoted.
+    steps = [step for step in steps if not step.test]
+    with (
+        NotebookRun(launcher, worksheet.files, steps, worksheet.exercises, forgiving=True) as run,
+        Lender(launcher, worksheet.references) as lender,
+    ):
+        for item, description in judge(exams, Proxy(run, lender)):
+            _attach_answer(result, item, description, cells, run)
+            result.items.append(item)
+    _note_troubles(result, run)
+
+
+def _attach_answer(
+    result: Result, item: Item, description: Description, cells: list[Cell], run: NotebookRun
+) -> None:
+    """Record the code that was graded, and any doubt that it is the code the student meant."""
+    name = item.name
+    numbers = range(1, len(cells) + 1)
+    if description.cell in numbers:
+        result.answers[name] = cells[description.cell - 1].source
+    versions = {
+        essence(statement.source)
+        for number in set(description.cells).intersection(numbers)
+        for statement in statements(cells[number - 1].source)
+        if name in statement.binds
+    }
+    if len(versions) > 1:
+        note = f"{name} is defined in different ways; the one in cell {description.cell} counts."
+        (result.repairs if item.status == "correct" else result.flags).append(note)
+    if item.status != "unanswered":
+        return
+    header = re.compile(rf"^\s*def +{name}\b", re.MULTILINE)
+    homes = [number for number in numbers if header.search(cells[number - 1].source)]
+    broken = [number for number in homes if run.errors.get(number) or run.faults.get(number)]
+    if broken:
+        number = broken[-1]
+        result.answers[name] = cells[number - 1].source
+        item.status, item.mistake = "wrong", "cell_does_not_run"
+        item.hint = f"The cell that defines `{name}` does not run, so it could not be tried."
+        item.evidence = [("Raised", run.errors.get(number) or f"It {run.faults[number]}.")]
+    elif description.cell < 0:
+        item.status, item.hint = "missing", f"No cell defines a function called `{name}`."
+        result.flags.append(
+            f"{name} is not defined: it was deleted or renamed, or the notebook is an older one."
+        )
+    elif len(homes) > 1:
+        result.flags.append(f"{name} is unfinished, but cells {homes} each seem to define it.")
+
+
+def _mark_tests(
+    result: Result, worksheet: Worksheet, steps: list[Step], launcher: Launcher
+) -> None:
+    forgiving = bool(worksheet.exercises)
+    with NotebookRun(launcher, worksheet.files, steps, [], forgiving) as run:
+        try:
+            run.session()
+        finally:
+            for cell in worksheet.with_role("test"):
+                if cell.grade_id in run.tests:
+                    result.items.append(
+                        _test_item(result, worksheet, cell, *run.tests[cell.grade_id])
+                    )
+    if not forgiving:
+        _note_troubles(result, run)
+
+
+def _test_item(
+    result: Result, worksheet: Worksheet, cell: SourceCell, error: str, value: str
+) -> Item:
+    """nbgrader's rule: an error earns nothing, and a last value that is a number is the score."""
+    score: float | None = 0.0 if error else cell.points
+    with contextlib.suppress(ValueError):
+        if float(value) > cell.points:
+            score = None
+            result.flags.append(f"{cell.grade_id} awards more than its points, so needs marking.")
+        elif float(value) >= 0:
+            score = float(value)
+    status = (
+        "wrong" if error else "needs_marking" if score is None else status_of(score, cell.points)
+    )
+    return Item(cell.name, cell.grade_id, _answer_id(worksheet, cell), cell.points, score, status)
+
+
+def _note_troubles(result: Result, run: NotebookRun) -> None:
+    lost_marks = any(item.status != "correct" for item in result.items)
+    for number, fault in run.faults.items():
+        note = f"Cell {number} {fault}; only its definitions were kept."
+        (result.flags if lost_marks else result.repairs).append(note)
+    for number, error in run.errors.items():
+        kind = error.partition(":")[0][:40]
+        if number == 0:
+            result.flags.append(f"One of the instructor's cells raised {kind}.")
+        elif kind not in _HARMLESS:
+            # A package or file that the student had, and the sandbox lacks, is not their mistake.
+            is_ours = kind in ("ModuleNotFoundError", "FileNotFoundError", "PermissionError")
+            notes = result.flags if is_ours and lost_marks else result.repairs
+            notes.append(f"Cell {number} raised {kind}.")
+
+
+def _by_hand(worksheet: Worksheet, cell: SourceCell, answers: dict[str, str] | None) -> Item:
+    item = Item(
+        cell.name, cell.grade_id, _answer_id(worksheet, cell), cell.points, None, "needs_marking"
+    )
+    if cell.role == "written" and answers is not None and not answers[cell.grade_id]:
+        item.score, item.status = 0.0, "unanswered"
+    return item
+
+
+def _answer_id(worksheet: Worksheet, cell: SourceCell) -> str:
+    if cell.role != "test":
+        return cell.name
+    before = worksheet.cells[: worksheet.cells.index(cell)]
+    return next((other.grade_id for other in reversed(before) if other.role == "answer"), "")

@@ -1,0 +1,114 @@
+"""A notebook's cells, run in a sandbox that is rebuilt without whatever brings it down."""
+
+import contextlib
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import replace
+
+from autograder.repair.plan import Step
+from autograder.sandbox.launch import Launcher
+from autograder.sandbox.session import Fault, Session, open_session
+
+CELL_SECONDS = 10
+CELL_SECONDS_WITH_TESTS = 30  # nbgrader's own default
+# Past the first, only what answers depend on is run. Past the second, a person takes over.
+SPARING_SECONDS = 30
+NOTEBOOK_SECONDS = 180
+_RESTART_SECONDS = 1  # charged at the least, so that quick crashes cannot go on for ever
+_FAULTS = {"timeout": "ran too long", "crash": "crashed or passed a limit on memory or files"}
+
+
+class OutOfTimeError(Exception):
+    """The notebook as a whole has used up its time."""
+
+
+class NotebookRun(contextlib.ExitStack):
+    """`errors` is by cell number, and `tests` holds each ordinary test's (error, last value).
+
+    With `forgiving`, the definitions that follow an error in a cell still count.
+    """
+
+    def __init__(
+        self,
+        launcher: Launcher,
+        files: Mapping[str, bytes],
+        steps: list[Step],
+        exercises: list[str],
+        forgiving: bool,
+    ) -> None:
+        super().__init__()
+        self._launcher, self._files, self._steps = launcher, files, steps
+        self._exercises, self._forgiving = exercises, forgiving
+        self._has_tests = any(step.test for step in steps)
+        self._session: Session | None = None
+        self._spent = 0.0
+        self.errors: dict[int, str] = {}
+        self.faults: dict[int, str] = {}
+        self.tests: dict[str, tuple[str, str]] = {}
+
+    def session(self) -> Session:
+        """A live session in which all the cells have run."""
+        while self._session is None:
+            self._check_time()
+            self._session = self.enter_context(open_session(self._launcher, self._files))
+            self._session.ask({"do": "watch", "exercises": self._exercises}, {}, CELL_SECONDS)
+            self._run_steps(self._session)
+        return self._session
+
+    def abandon(self) -> None:
+        """End a session that has had a fault. The next one starts afresh."""
+        if self._session:
+            self._spent += max(self._session.spent(), _RESTART_SECONDS)
+        self._session = None
+        self.close()
+
+    def _check_time(self, running: float = 0.0) -> None:
+        if self._spent + running > NOTEBOOK_SECONDS:
+            raise OutOfTimeError
+
+    def _run_steps(self, session: Session) -> None:
+        """Also rewrites the steps, so that a later session need not repeat a failure."""
+        waiting, self._steps = deque(self._steps), []
+        while waiting:
+            step = waiting.popleft()
+            running = session.spent()
+            self._check_time(running)
+            in_a_hurry = self._spent + running > SPARING_SECONDS and not self._has_tests
+            if in_a_hurry and _is_divisible(step):
+                waiting.extendleft(reversed(_divided(step)))
+                continue
+            try:
+                error = self._run(session, step)
+            except Fault as fault:
+                if step.test:
+                    self.tests[step.test.grade_id] = (fault.kind, "")
+                else:
+                    self.faults[step.number] = _FAULTS[fault.kind]
+                self._steps += [*_divided(step), *waiting]
+                self.abandon()
+                return
+            if error and self._forgiving and _is_divisible(step):
+                waiting.extendleft(reversed(_divided(step)))
+            else:
+                self._steps.append(step)
+
+    def _run(self, session: Session, step: Step) -> str:
+        seconds = CELL_SECONDS_WITH_TESTS if self._has_tests else CELL_SECONDS
+        error, value = session.run(step.source, seconds, step.number, step.checks, bool(step.test))
+        if step.test:
+            self.tests[step.test.grade_id] = (error, value)
+        elif error:
+            self.errors.setdefault(step.number, error)
+        return error
+
+
+def _is_divisible(step: Step) -> bool:
+    return bool(step.source) and not step.test and step.essentials != [step.source]
+
+
+def _divided(step: Step) -> list[Step]:
+    """What is left of a step that cannot run whole: its essentials, then its check."""
+    if not _is_divisible(step):
+        return []
+    pieces = [replace(step, source=text, checks="", essentials=[text]) for text in step.essentials]
+    return [*pieces, Step("", step.number, step.checks)] if step.checks else pieces

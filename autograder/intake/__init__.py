@@ -1,0 +1,1 @@
+"""From the paths that an instructor names to one stored notebook a student and worksheet."""

@@ -1,0 +1,1 @@
+"""The grading folder: stored submissions, the gradebook, and marks as they now stand."""

@@ -1,0 +1,62 @@
+"""Find what a student wrote for each answer cell, wherever they put it."""
+
+from autograder.course import Worksheet, essence
+from autograder.repair.alignment import Placed
+
+
+def find_answers(worksheet: Worksheet, placed: list[Placed]) -> tuple[dict[str, str], list[str]]:
+    """Each answer by `grade_id`, empty if none was given, and the doubts to flag."""
+    answers, claimed = {}, set[int]()
+    for index, cell in enumerate(worksheet.cells):
+        if cell.role in ("answer", "written", "task"):
+            own = [item for item in placed if item.origin == index and not item.unchanged]
+            if cell.role != "answer" or not own:
+                own += _added_near(index, placed, worksheet)
+            own.sort(key=lambda item: item.number)
+            claimed.update(item.number for item in own)
+            texts = (_new_text(item, worksheet) for item in own)
+            answers[cell.grade_id] = "\n\n".join(dict.fromkeys(filter(None, texts)))
+    elsewhere = [
+        text
+        for item in placed
+        if not item.cell.is_code and not item.unchanged and item.number not in claimed
+        if (text := _new_text(item, worksheet))
+    ]
+    flags = []
+    for cell in worksheet.with_role("written"):
+        if elsewhere and not answers[cell.grade_id]:
+            answers[cell.grade_id] = "\n\n".join(elsewhere)
+            flags.append(
+                f"{cell.grade_id} is empty, but there is other text in the notebook, which is "
+                "shown for marking in its place."
+            )
+    return answers, flags
+
+
+def _added_near(index: int, placed: list[Placed], worksheet: Worksheet) -> list[Placed]:
+    """New cells just after the answer cell or its question, and text typed into the question."""
+    is_prose = worksheet.cells[index].cell_type != "code"
+    has_question = index > 0 and worksheet.cells[index - 1].role == "text"
+    anchors = (index, index - 1) if has_question else (index,)
+    near, inside = [], False
+    for item in placed:
+        if item.origin is not None:
+            inside = item.origin in anchors
+        edited_question = is_prose and item.origin == index - 1 and _is_extended(item, worksheet)
+        if inside and (item.origin is None or edited_question):
+            near.append(item)
+    return near
+
+
+def _is_extended(item: Placed, worksheet: Worksheet) -> bool:
+    assert item.origin is not None
+    return set(essence(item.cell.source)) > set(essence(worksheet.cells[item.origin].visible))
+
+
+def _new_text(item: Placed, worksheet: Worksheet) -> str:
+    """The cell's text; for the instructor's prose, only the lines that were added to it."""
+    lines = essence(item.cell.source)
+    if item.origin is not None and worksheet.cells[item.origin].role in ("text", "task"):
+        given = set(essence(worksheet.cells[item.origin].visible))
+        return "\n".join(line for line in lines if line not in given)
+    return item.cell.source.strip("\n") if lines else ""

@@ -1,0 +1,73 @@
+"""The `autograded/` notebook that formgrader shows: questions, answers and verdicts.
+
+It is built afresh, so it holds no hidden test, no mark scheme, and none of a student's HTML.
+"""
+
+import html
+import json
+from typing import Any
+
+from autograder.course import SourceCell, Worksheet
+from autograder.records.folder import Folder, write_whole
+from autograder.records.marks import Mark, Submission
+
+
+def write_marking_copy(folder: Folder, submission: Submission, worksheet: Worksheet) -> None:
+    marks = {mark.item.grade_id: mark for mark in submission.marks}
+    cells = []
+    for before, cell in zip((None, *worksheet.cells), worksheet.cells, strict=False):
+        if cell.role == "written" and before and before.role == "text":
+            cells.append(_cell("markdown", before.visible))
+        mark = marks.get(cell.grade_id)
+        if mark and mark.old_score is not None:
+            note = (
+                f"**This answer changed after it was marked. The old mark was {mark.old_score:g}.**"
+            )
+            cells.append(_cell("markdown", note))
+        if cell.role in ("answer", "written"):
+            cells.append(_answer(cell, submission.answers.get(cell.grade_id, "")))
+        elif cell.role == "task":
+            cells.append(_cell("markdown", cell.visible, cell))
+            cells.append(_cell("markdown", _as_text(submission.answers.get(cell.grade_id, ""))))
+        elif mark:
+            cells.append(_cell("code", cell.visible, cell) | {"outputs": [_verdict(mark)]})
+    metadata = {
+        "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+    }
+    numbered = [cell | {"id": f"cell-{index}"} for index, cell in enumerate(cells)]
+    notebook = {"cells": numbered, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    write_whole(folder.root / submission.key.path("autograded"), json.dumps(notebook).encode())
+
+
+def _answer(cell: SourceCell, text: str) -> dict[str, Any]:
+    return _cell(cell.cell_type, text if cell.cell_type == "code" else _as_text(text), cell)
+
+
+def _as_text(text: str) -> str:
+    # On one line, so that no Markdown parser can see the block end early.
+    escaped = "&#10;".join(html.escape(text).splitlines())
+    return f'<pre style="white-space:pre-wrap;word-break:normal">{escaped}</pre>'
+
+
+def _verdict(mark: Mark) -> dict[str, str]:
+    text = " ".join(filter(None, [f"{mark.item.status}.", mark.item.hint]))
+    return {"output_type": "stream", "name": "stdout", "text": text}
+
+
+def _cell(cell_type: str, source: str, origin: SourceCell | None = None) -> dict[str, Any]:
+    cell: dict[str, Any] = {"cell_type": cell_type, "source": source, "metadata": {}}
+    if cell_type == "code":
+        cell.update(outputs=[], execution_count=None)
+    if origin:
+        is_answer, is_task = origin.role in ("answer", "written"), origin.role == "task"
+        cell["metadata"]["nbgrader"] = {
+            "grade_id": origin.grade_id,
+            "grade": origin.is_graded and not is_task,
+            "solution": is_answer,
+            "task": is_task,
+            "locked": not is_answer,
+            "schema_version": 3,
+            **({"points": origin.points} if origin.is_graded else {}),
+        }
+    return cell

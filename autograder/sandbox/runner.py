@@ -1,0 +1,108 @@
+"""The process that runs a student's code, one request at a time. Nothing it says is trusted."""
+
+import json
+import os
+import random
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import course_lib
+from autograder.sandbox.definitions import Definitions
+from autograder.sandbox.shell import GradingShell, make_shell
+from course_lib.checking import calling, plain, reading, student
+
+Message = dict[str, Any]
+
+
+class Runner:
+    """Each public method answers the request of the same name."""
+
+    def __init__(self, shell: GradingShell, exchange: Callable[[Message], Message]) -> None:
+        self._shell, self._exchange = shell, exchange
+        self._definitions = Definitions(shell.user_ns, [])
+
+    def watch(self, exercises: list[str]) -> Message:
+        self._definitions = Definitions(self._shell.user_ns, exercises)
+        for module in (course_lib, student):
+            vars(module).update(check=self._definitions.check, progress=lambda chapter: None)
+        return {}
+
+    def run(self, source: str, cell: int, checks: str, wants_value: bool) -> Message:
+        reply = {"error": "", "value": ""}
+        with self._definitions.running(cell, checks):
+            if source:
+                self._shell.ast_node_interactivity = "last_expr" if wants_value else "none"
+                result = self._shell.run_cell(source, store_history=wants_value)
+                if (error := result.error_before_exec or result.error_in_exec) is not None:
+                    reply["error"] = f"{type(error).__name__}: {error}"[: calling.MAX_TEXT]
+                elif result.result is not None:
+                    reply["value"] = repr(result.result)[: calling.MAX_TEXT]
+        return reply
+
+    def describe(self, name: str, forbids: list[str], borrowed: list[str]) -> Message:
+        definition = self._definitions.graded(name)
+        if definition is None:
+            return {"cell": -1, "cells": [], "library": "", "stray": "", "helpers": []}
+        with self._definitions.in_force(name, self._stand_ins(borrowed)) as function:
+            found = reading.read(function, self._shell.user_ns, tuple(forbids))
+        cells = [attempt.cell for attempt in self._definitions.attempts(name)]
+        return {"cell": definition.cell, "cells": cells, **vars(found)}
+
+    def call(self, name: str, arguments: str, borrowed: list[str]) -> Message:
+        with self._definitions.in_force(name, self._stand_ins(borrowed)) as function:
+            return vars(calling.call(function, arguments))
+
+    def lend(self, name: str, arguments: str) -> Message:
+        """Answer another runner's call to a borrowed exercise. Only a reference does this."""
+        args, kwargs = plain.decode(arguments)
+        try:
+            return {"result": plain.encode(self._shell.user_ns[name](*args, **kwargs))}
+        except Exception:
+            return {"result": ""}  # the error could quote the reference
+
+    def _stand_ins(self, names: list[str]) -> dict[str, Callable[..., Any]]:
+        def stand_in(name: str) -> Callable[..., Any]:
+            def ask(*args: Any, **kwargs: Any) -> Any:
+                reply = self._exchange({"borrow": name, "arguments": plain.encode((args, kwargs))})
+                if not reply["result"]:
+                    raise ValueError(f"a right {name} cannot take the arguments given to it")
+                return plain.decode(reply["result"])
+
+            return ask
+
+        return {name: stand_in(name) for name in names}
+
+
+def serve(shell: GradingShell, incoming: int, outgoing: int) -> None:
+    """Answer requests until the judge hangs up."""
+    requests, replies = os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")
+    dumps, loads = json.dumps, json.loads  # student code may rebind the module's
+
+    def exchange(message: Message) -> Message:
+        replies.write(dumps(message).encode() + b"\n")
+        replies.flush()
+        request: Message = loads(requests.readline())
+        return request
+
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in range(3):
+        os.dup2(nowhere, stream)
+    scratch = str(Path.cwd())
+    os.environ.update(HOME=scratch, TMPDIR=scratch, NBGRADER_EXECUTION="autograde")
+    tempfile.tempdir = scratch
+    sys.path.append(scratch)
+    random.seed(0)
+    np.random.seed(0)
+    runner, reply = Runner(shell, exchange), dict[str, Any]()
+    while True:
+        request = exchange(reply)
+        reply = getattr(runner, request.pop("do"))(**request)
+
+
+if __name__ == "__main__":
+    serve(make_shell(), os.dup(0), os.dup(1))

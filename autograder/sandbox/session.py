@@ -1,0 +1,158 @@
+"""The judge's line to one runner: every request is bounded in time, and every reply checked."""
+
+import contextlib
+import json
+import os
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import psutil
+
+from autograder.sandbox.launch import Launcher, Process, kill
+
+MAX_REPLY = 4 * 2**20
+MAX_SCRATCH_BYTES = 256 * 2**20
+MAX_SCRATCH_FILES = 2_000
+MAX_THREADS = 64
+_TICK = 0.05
+_START_SECONDS = 60
+_SLEEP_RATE = 1 / 3  # on a busy machine a runner also sleeps while it waits for the judge
+
+Message = dict[str, Any]
+
+
+class Fault(Exception):
+    """The runner was stopped, died or talked nonsense. Its session is over."""
+
+    def __init__(self, kind: Literal["timeout", "crash"]) -> None:
+        self.kind = kind
+
+
+@dataclass
+class _Request:
+    seconds: float
+    deadline: float = 0.0
+
+
+class Session:
+    """Time is the runner's processor time plus a share of its sleep, never the clock's.
+
+    So a busy machine cannot turn a right answer into a timeout.
+    """
+
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self._slept = 0.0
+        self._request = _Request(_START_SECONDS)
+        self._waiting = self._timed_out = False
+        self._over = threading.Event()
+
+    def spent(self) -> float:
+        try:
+            times = self._process.handle.cpu_times()
+        except psutil.Error:
+            return self._slept
+        return times.user + times.system + self._slept
+
+    def ask(
+        self,
+        request: Message | None,
+        expect: Mapping[str, type],
+        seconds: float,
+        lend: Callable[[str, str], str] | None = None,
+    ) -> Message:
+        """Send a request, and return a reply that has the fields in `expect`.
+
+        On the way the runner may ask to borrow an exercise, which `lend` answers.
+        """
+        self._request = _Request(seconds)
+        while True:
+            match self._exchange(request):
+                case {"borrow": str(name), "arguments": str(arguments)} if lend:
+                    request = {"result": lend(name, arguments)}
+                case dict(reply) if all(type(reply.get(k)) is kind for k, kind in expect.items()):
+                    return reply
+                case _:
+                    raise Fault("timeout" if self._timed_out else "crash")
+
+    def run(
+        self,
+        source: str,
+        seconds: float,
+        cell: int = 0,
+        checks: str = "",
+        wants_value: bool = False,
+    ) -> tuple[str, str]:
+        """Run a cell. Returns its error and its last value, each as text and possibly empty."""
+        request = {"source": source, "cell": cell, "checks": checks, "wants_value": wants_value}
+        reply = self.ask({"do": "run", **request}, {"error": str, "value": str}, seconds)
+        return reply["error"], reply["value"]
+
+    def _exchange(self, request: Message | None) -> Any:
+        self._waiting = True
+        try:
+            if request is not None:
+                self._process.requests.write(json.dumps(request).encode() + b"\n")
+                self._process.requests.flush()
+            return json.loads(self._process.replies.readline(MAX_REPLY))
+        except (OSError, ValueError, RecursionError):
+            return None
+        finally:
+            self._waiting = False
+
+    def watch(self) -> None:
+        """Kill the runner when it passes a limit, which also wakes a judge that waits for it."""
+        handle = self._process.handle
+        while not self._over.wait(_TICK):
+            try:
+                if self._waiting and handle.status() != psutil.STATUS_RUNNING:
+                    self._slept += _TICK * _SLEEP_RATE
+                # Most requests end within a tick, so the clock starts at the first one.
+                request, spent = self._request, self.spent()
+                request.deadline = request.deadline or spent + request.seconds
+                self._timed_out = spent > request.deadline
+                if self._timed_out or handle.num_threads() > MAX_THREADS or self._is_flooding():
+                    break
+            except psutil.Error:
+                break
+        else:
+            return
+        kill(handle)
+
+    def _is_flooding(self) -> bool:
+        size = count = 0
+        folders = [str(self._process.scratch)]
+        try:
+            while folders:
+                with os.scandir(folders.pop()) as entries:
+                    for entry in entries:
+                        count += 1
+                        size += entry.stat(follow_symlinks=False).st_size
+                        if count > MAX_SCRATCH_FILES or size > MAX_SCRATCH_BYTES:
+                            return True
+                        if entry.is_dir(follow_symlinks=False):
+                            folders.append(entry.path)
+        except FileNotFoundError:
+            return False
+        except OSError:  # a folder made so that it cannot be measured
+            return True
+        return False
+
+    def close(self) -> None:
+        self._over.set()
+
+
+@contextlib.contextmanager
+def open_session(launcher: Launcher, files: Mapping[str, bytes]) -> Iterator[Session]:
+    with launcher.launch(files) as process:
+        session = Session(process)
+        watchdog = threading.Thread(target=session.watch, daemon=True)
+        watchdog.start()
+        try:
+            session.ask(None, {}, _START_SECONDS)
+            yield session
+        finally:
+            session.close()
+            watchdog.join()
