@@ -44,7 +44,7 @@ def slider(draw: Callable[..., Figure], alt: str, **controls: Control) -> None:
         return draw(**{name: handle.value for name, handle in handles.items()})
 
     png, width = render(current)
-    picture = widgets.Image(value=png, width=width, tooltip=alt, layout={"max_width": "100%"})
+    picture = widgets.Image(value=png, format="png", width=width, layout={"max_width": "100%"})
     problem = widgets.Label()
 
     def redraw(_change: Any) -> None:

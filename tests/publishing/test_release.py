@@ -104,7 +104,8 @@ def test_a_chapter_released_alone_needs_no_other(chapter, tmp_path):
     assert f"0 of {len(chapters.exercises(chapter))} exercises pass" in shown
 
 
-def test_a_released_notebook_runs_on_the_library_beside_it(tmp_path):
+def test_a_released_notebook_runs_on_the_library_beside_it(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     folder = unpacked(tmp_path, "01_line_fit")
     notebook = nbformat.read(folder / "01_line_fit.ipynb", as_version=4)
     notebook.cells.append(nbformat.v4.new_code_cell("print(plots.__file__)"))
