@@ -1,0 +1,50 @@
+"""Chapter 4's data, and a guard for cells that train on data which no line separates."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from course_lib import data
+from course_lib.arrays import Array
+from course_lib.checking.time_limit import OutOfTime, within
+
+MEASUREMENTS = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
+
+
+def adelie_and(species: str, features: int = 2) -> tuple[Array, Array]:
+    """(X, t): the first `features` measurements, standardised, in file order. Adelie is −1."""
+    table = data.penguins()
+    table = table[table["species"].isin(["Adelie", species])]
+    X = table[list(MEASUREMENTS[:features])].to_numpy()
+    return (X - X.mean(axis=0)) / X.std(axis=0), np.where(table["species"] == species, 1, -1)
+
+
+def cloud(size: int, seed: int) -> tuple[Array, Array]:
+    """(X, t): points on either side of a line that misses the origin."""
+    X = np.random.RandomState(seed).uniform(-2.5, 2.5, (4 * size, 2)).round(1)
+    height = X @ [0.6, 0.8] - 0.5
+    clear = np.abs(height) > 0.305
+    return X[clear][:size], np.where(height[clear][:size] > 0, 1, -1)
+
+
+def corridor(margin: float, seed: int) -> tuple[Array, Array]:
+    """(X, t): 30 points that a line through the origin separates with exactly this margin."""
+    rng = np.random.RandomState(seed)
+    t = rng.permutation(np.resize([1, -1], 30))
+    along, beyond = rng.uniform(-1, 1, 30), np.maximum(0, rng.uniform(-0.4, 0.5, 30))
+    return np.outer(along, [0.8, -0.6]) + np.outer(t * (margin + beyond), [0.6, 0.8]), t
+
+
+def gate(name: str) -> tuple[Array, Array]:
+    """(X, t): the corners of the unit square, with +1 where AND, OR or XOR is true."""
+    t = {"AND": [-1, -1, -1, 1], "OR": [-1, 1, 1, 1], "XOR": [-1, 1, 1, -1]}[name]
+    return np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array(t)
+
+
+def ensure_it_stops(train: Callable[..., Any]) -> None:
+    """Raise an error if `train` has no cap on its epochs, and so would hang the notebook."""
+    try:
+        within(0.25, lambda: train(*gate("XOR"), np.zeros(2), 0.0, 0.5, 2))
+    except OutOfTime:
+        raise RuntimeError("Training does not stop on data that no line separates.") from None
