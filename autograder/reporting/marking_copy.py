@@ -10,27 +10,27 @@ from typing import Any
 from autograder.course import SourceCell, Worksheet
 from autograder.records.folder import Folder, write_whole
 from autograder.records.marks import Mark, Submission
+from autograder.reporting.pages import shortened
 
 
 def write_marking_copy(folder: Folder, submission: Submission, worksheet: Worksheet) -> None:
+    """What is marked by hand comes first, so that the marker need not scroll to it."""
     marks = {mark.item.grade_id: mark for mark in submission.marks}
-    cells = []
+    by_hand = [_cell("markdown", _as_text(f"Note: {flag}")) for flag in submission.flags]
+    automatic = [_cell("markdown", "### Marked automatically\n\nEnter a score to override one.")]
     for before, cell in zip((None, *worksheet.cells), worksheet.cells, strict=False):
-        if cell.role == "written" and before and before.role == "text":
-            cells.append(_cell("markdown", before.visible))
-        mark = marks.get(cell.grade_id)
-        if mark and mark.old_score is not None:
-            note = (
-                f"**This answer changed after it was marked. The old mark was {mark.old_score:g}.**"
-            )
-            cells.append(_cell("markdown", note))
-        if cell.role in ("answer", "written"):
-            cells.append(_answer(cell, submission.answers.get(cell.grade_id, "")))
+        answer = shortened(submission.answers.get(cell.grade_id, ""))
+        if cell.role == "written":
+            if before and before.role == "text":
+                by_hand.append(_cell("markdown", before.visible))
+            by_hand.append(_answer(cell, answer))
         elif cell.role == "task":
-            cells.append(_cell("markdown", cell.visible, cell))
-            cells.append(_cell("markdown", _as_text(submission.answers.get(cell.grade_id, ""))))
-        elif mark:
-            cells.append(_cell("code", cell.visible, cell) | {"outputs": [_verdict(mark)]})
+            by_hand += [_cell("markdown", cell.visible, cell), _cell("markdown", _as_text(answer))]
+        elif cell.role == "answer":
+            automatic.append(_answer(cell, answer))
+        elif mark := marks.get(cell.grade_id):
+            automatic.append(_cell("code", cell.visible, cell) | {"outputs": [_verdict(mark)]})
+    cells = by_hand + (automatic if len(automatic) > 1 else [])
     metadata = {
         "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
         "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -51,7 +51,8 @@ def _as_text(text: str) -> str:
 
 
 def _verdict(mark: Mark) -> dict[str, str]:
-    text = " ".join(filter(None, [f"{mark.item.status}.", mark.item.hint]))
+    verdict = ": ".join(filter(None, [mark.item.status, mark.item.mistake])).replace("_", " ")
+    text = f"{verdict.capitalize()}. {mark.item.hint}"
     return {"output_type": "stream", "name": "stdout", "text": text}
 
 

@@ -1,0 +1,1 @@
+"""Marking by hand: the part of nbgrader's formgrader that reads answers and stores marks."""
