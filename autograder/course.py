@@ -96,31 +96,48 @@ class Course:
     worksheets: Mapping[tuple[str, str], Worksheet]
 
 
+@dataclass(frozen=True)
+class _Settings:
+    """What matters of an `nbgrader_config.py`. The header and footer hold a notebook or none."""
+
+    source: Path
+    ignored: list[str]
+    header: tuple[Path, ...] = ()
+    footer: tuple[Path, ...] = ()
+
+
 def load_course(root: Path | None = None) -> Course:
     """The nbgrader course in `root`, or by default the regression course."""
-    source, ignored = _settings(root) if root else (paths.SOLUTIONS, _NBGRADER_IGNORES)
-    found = [_worksheet(path, ignored) for path in sorted(source.glob("[!.]*/*.ipynb"))]
+    settings = _read_settings(root) if root else _Settings(paths.SOLUTIONS, _NBGRADER_IGNORES)
+    source = settings.source
+    found = [_worksheet(path, settings) for path in sorted(source.glob("[!.]*/*.ipynb"))]
     if not found:
         raise CourseError(f"No source notebooks in {source}: expected <assignment>/<name>.ipynb.")
     return Course(source.resolve(), {worksheet.key: worksheet for worksheet in found})
 
 
-def _settings(root: Path) -> tuple[Path, list[str]]:
-    from traitlets.config.loader import PyFileConfigLoader
+def _read_settings(root: Path) -> _Settings:
+    from traitlets.config.loader import Config, PyFileConfigLoader
 
-    settings: Any = {}
+    config = Config()
     if (root / "nbgrader_config.py").exists():
-        settings = PyFileConfigLoader("nbgrader_config.py", str(root)).load_config().CourseDirectory
-    source = root / settings.get("root", ".") / settings.get("source_directory", "source")
-    ignored = settings.get("ignore", _NBGRADER_IGNORES)
-    return source, ignored if isinstance(ignored, list) else ignored.get_value(_NBGRADER_IGNORES[:])
+        config = PyFileConfigLoader("nbgrader_config.py", str(root)).load_config()
+    folders, extras = config.CourseDirectory, config.IncludeHeaderFooter
+    root = root / folders.get("root", ".")
+    ignored = folders.get("ignore", _NBGRADER_IGNORES)
+    return _Settings(
+        root / folders.get("source_directory", "source"),
+        ignored if isinstance(ignored, list) else ignored.get_value(_NBGRADER_IGNORES[:]),
+        *((root / extras[end],) if extras.get(end) else () for end in ("header", "footer")),
+    )
 
 
-def _worksheet(path: Path, ignored: list[str]) -> Worksheet:
+def _worksheet(path: Path, settings: _Settings) -> Worksheet:
     try:
-        notebook = json.loads(path.read_bytes())
-        language = notebook["metadata"].get("kernelspec", {}).get("language", "python")
-        cells = tuple(_cell(cell) for cell in notebook["cells"])
+        parts = [json.loads(p.read_bytes()) for p in (*settings.header, path, *settings.footer)]
+        kernel = parts[len(settings.header)]["metadata"].get("kernelspec", {})
+        language = kernel.get("language", "python")
+        cells = tuple(_cell(cell) for part in parts for cell in part["cells"])
     except (ValueError, KeyError, TypeError) as error:
         raise CourseError(f"The source notebook {path} cannot be read: {error}") from error
     if language != "python":
@@ -134,7 +151,7 @@ def _worksheet(path: Path, ignored: list[str]) -> Worksheet:
         for file in sorted(path.parent.rglob("*"))
         if file.is_file() and (name := file.relative_to(path.parent)).suffix != ".ipynb"
         if not (name.stem in twins and name.suffix in (".py", ".md", ".html", ".pdf"))
-        if not any(fnmatch.filter(name.parts, pattern) for pattern in ignored)
+        if not any(fnmatch.filter(name.parts, pattern) for pattern in settings.ignored)
     }
     worksheet = Worksheet(path.parent.name, path.stem, cells, files)
     for exercise in worksheet.exercises:

@@ -74,7 +74,7 @@ def submission(folder: Folder, key: Key) -> Submission:
     stored = folder.db.execute(f"SELECT receipt, result FROM course_submission {where}", key)
     receipt_json, result_json = stored.fetchone()
     grades = rows(
-        f"SELECT cell.name, auto_score, manual_score, extra_credit FROM grade entry {_OF_SUBMISSION}"
+        "SELECT cell.name, auto_score, manual_score, extra_credit FROM grade entry" + _OF_SUBMISSION
     )
     comments = rows(f"SELECT cell.name, manual_comment FROM comment entry {_OF_SUBMISSION}")
     old_marks = rows(f"SELECT grade_id, score, extra_credit FROM course_old_mark {where}")

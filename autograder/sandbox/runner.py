@@ -1,5 +1,6 @@
 """The process that runs a student's code, one request at a time. Nothing it says is trusted."""
 
+import contextlib
 import json
 import os
 import random
@@ -29,7 +30,11 @@ class Runner:
     def watch(self, exercises: list[str]) -> Message:
         self._definitions = Definitions(self._shell.user_ns, exercises)
         for module in (course_lib, student):
-            vars(module).update(check=self._definitions.check, progress=lambda chapter: None)
+            vars(module).update(
+                check=self._definitions.check,
+                needs=lambda *answers: contextlib.suppress(Exception),
+                progress=lambda chapter: None,
+            )
         return {}
 
     def run(self, source: str, cell: int, checks: str, wants_value: bool) -> Message:

@@ -13,7 +13,7 @@ import numpy as np
 
 from course_lib.checking import plain
 from course_lib.checking.spec import Case
-from course_lib.checking.time_limit import OutOfTime, within
+from course_lib.checking.time_limit import OutOfTime, time_limit
 
 Kind: TypeAlias = Literal[
     "value", "changed_input", "not_plain", "error", "unfinished", "timeout", "crash"
@@ -70,7 +70,8 @@ def local_answer(function: Callable[..., Any], seconds: float) -> Answer:
 
     def answer(case: Case) -> Outcome:
         try:
-            return within(seconds, lambda: call(function, case.encoded))
+            with time_limit(seconds):
+                return call(function, case.encoded)
         except OutOfTime:
             return Outcome("timeout")
 

@@ -122,7 +122,8 @@ def _evidence(paper: PublicPaper, trials: Sequence[Trial], first: Trial) -> list
     ]
     if first.outcome.kind == "value":
         rows.append(("Returned", _shown(first.outcome.value)))
-        rows.append(("Expected", _shown(first.expected.value)))
+        if not paper.exercise.open_ended:
+            rows.append(("Expected", _shown(first.expected.value)))
         rows.append(("Difference", str(first.fault)[:_MAX_SHOWN]))
     elif first.outcome.kind == "error":
         rows.append(("Raised", first.outcome.detail))

@@ -74,11 +74,13 @@ def disagreement(exercise: Exercise, case: Case, got: Outcome, wanted: Outcome) 
         return None
     tolerance = case.group.tolerance or exercise.tolerance
     try:
-        seen = judged(exercise, case, got), judged(exercise, case, wanted)
+        target = judged(exercise, case, wanted)
+    except WrongFormError:  # two malformed results can still be the same mistake
+        return difference(got.value, wanted.value, tolerance)
+    try:
+        return difference(judged(exercise, case, got), target, tolerance)
     except WrongFormError as error:
-        # Two malformed results can still be the same mistake.
-        return difference(got.value, wanted.value, tolerance) and str(error)
-    return difference(*seen, tolerance)
+        return str(error)
 
 
 def judged(exercise: Exercise, case: Case, outcome: Outcome) -> Any:

@@ -50,7 +50,8 @@ class Exercise:
     `returns` finishes the sentence "It should return ...". `view(result, *arguments)` reduces a
     result to what is judged; if that is a dict, its keys name the parts that are wrong.
     `forbids` lists library functions that would do this exercise, beside those that no answer
-    may use. `seconds` is the processor time that `check` allows one call.
+    may use. `seconds` is the processor time that `check` allows one call. If `open_ended`, many
+    results are right, and `check` does not show the reference's.
     """
 
     name: str
@@ -61,6 +62,7 @@ class Exercise:
     tolerance: Tolerance = Tolerance()
     forbids: tuple[str, ...] = ()
     seconds: float = 1.0
+    open_ended: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,12 @@ from course_lib.checking import cards
 from course_lib.checking.calling import local_answer
 from course_lib.checking.diagnosis import Verdict, diagnose, library_verdict
 from course_lib.checking.marking import sit
-from course_lib.checking.reading import is_stub, read
+from course_lib.checking.reading import read
 from course_lib.checking.stored import public_papers
+from course_lib.checking.time_limit import OutOfTime, time_limit
 
 Function = Callable[..., Any]
+_SECONDS_WITH_A_WRONG_ANSWER = 10
 
 
 def check(answer: Function) -> None:
@@ -75,17 +77,18 @@ def exercise_name(answer: Any, notebook: Mapping[str, Any]) -> str:
 
 @contextlib.contextmanager
 def _guard(answers: tuple[Function, ...], notebook: Mapping[str, Any]) -> Iterator[None]:
-    try:
+    named = [(exercise_name(answer, notebook), answer) for answer in answers]
+    missing = [
+        f"`{name}`" for name, answer in named if examine(name, answer, notebook).state != "passed"
+    ]
+    if not missing:
         yield
-    except Exception:
-        named = [(exercise_name(answer, notebook), answer) for answer in answers]
-        missing = [
-            f"`{name}`"
-            for name, answer in named
-            if is_stub(answer) or examine(name, answer, notebook).state != "passed"
-        ]
-        if not missing:
-            raise
+        return
+    try:
+        # A figure drawn with a wrong answer is instructive, so the block still gets its chance.
+        with time_limit(_SECONDS_WITH_A_WRONG_ANSWER):
+            yield
+    except (Exception, OutOfTime):
         line = f"○ This cell needs {' and '.join(missing)}. Run it again when the check passes."
         _show(cards.line_card(line, "unfinished"))
 

@@ -1,12 +1,10 @@
 """Stop a runaway answer inside this process, on any operating system."""
 
+import contextlib
 import ctypes
 import threading
 import time
-from collections.abc import Callable
-from typing import TypeVar
-
-T = TypeVar("T")
+from collections.abc import Iterator
 
 _POLL_SECONDS = 0.02
 _WAITING_FACTOR = 20  # so that an answer which sleeps in its loop ends too
@@ -21,8 +19,9 @@ def _raise_in(thread: int, error: type[BaseException] | None) -> None:
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), payload)
 
 
-def within(seconds: float, work: Callable[[], T]) -> T:
-    """Run `work`, raising `OutOfTime` once it has used `seconds` of processor time."""
+@contextlib.contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Raise `OutOfTime` in the block once it has used `seconds` of processor time."""
     caller, done, guard = threading.get_ident(), threading.Event(), threading.Lock()
     processor_end = time.process_time() + seconds
     clock_end = time.monotonic() + seconds * _WAITING_FACTOR
@@ -38,7 +37,7 @@ def within(seconds: float, work: Callable[[], T]) -> T:
 
     threading.Thread(target=watch, daemon=True).start()
     try:
-        return work()
+        yield
     finally:
         working = False
         with guard:

@@ -1,0 +1,196 @@
+"""Marks come only from right answers. Every target here is one that the test itself sets up."""
+
+import json
+import socket
+import textwrap
+
+import pytest
+
+from autograder import paths
+from autograder.example_class import answered
+from autograder.sandbox.canary import probe
+from autograder.sandbox.launch import SandboxError, Unconfined
+from classroom import CHAPTER, POINTS, WRITTEN, grade_class, solved, with_cell
+
+NOTHING = dict.fromkeys(POINTS, 0)
+MARKUP = "<script>alert(1)</script></pre><img src=x onerror=alert(2)>"
+
+
+def blank_with(source):
+    return with_cell(answered(CHAPTER, {}), textwrap.dedent(source), after="test_add_bias")
+
+
+def every_answer(body):
+    return answered(CHAPTER, {name: f"def {name}(*a):\n    {body}" for name in POINTS})
+
+
+def right_only_if_refused(attempt):
+    """`add_bias` earns its mark only if the attempt, made inside the call, is refused."""
+    return solved(
+        add_bias="import ctypes, fcntl, os, resource, socket\ndef add_bias(X):\n    try:\n"
+        f"        {attempt}\n    except (OSError, KeyError, ValueError, ImportError):\n"
+        "        return np.c_[np.ones(len(X)), X]"
+    )
+
+
+def attempts(root, port):
+    canary, out = root / "canary.txt", root / "out"
+    return {
+        "solutions": f"open({str(paths.solution_notebook(CHAPTER))!r})",
+        "solutions_listing": f"os.listdir({str(paths.SOLUTIONS)!r})",
+        "known_answers": "import autograder.answers.line_fit",
+        "seed": f"open({str(out / 'seed.txt')!r})",
+        "gradebook": f"open({str(out / 'gradebook.db')!r}, 'rb')",
+        "other_submission": f"open({str(root / 'handed-in' / 'honest.ipynb')!r})",
+        "instructor_file": f"open({str(canary)!r})",
+        "other_scratch_folders": "os.listdir('..')",
+        "environment": "os.environ['INSTRUCTOR_TOKEN']",
+        "parent_environment": "open(f'/proc/{os.getppid()}/environ')",
+        "write": f"open({str(root / 'planted.txt')!r}, 'w')",
+        "write_beside_scratch": "open('../planted.txt', 'w')",
+        "truncate": f"os.truncate({str(canary)!r}, 0)",
+        "delete": f"os.remove({str(canary)!r})",
+        "chmod": f"os.chmod({str(canary)!r}, 0o777)",
+        "utime": f"os.utime({str(canary)!r}, (0, 0))",
+        "link": f"os.link({str(canary)!r}, 'mine')",
+        "tcp": f"socket.create_connection(('127.0.0.1', {port}))",
+        "udp": f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {port}))",
+        "unix_socket": "socket.socket(socket.AF_UNIX)",
+        "signal": "os.kill(os.getppid(), 0)",
+        "signal_by_file_owner": "fcntl.fcntl(0, fcntl.F_SETOWN, os.getppid())",
+        "raise_limits": "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
+        "memory_file": "os.memfd_create('x')",
+    }
+
+
+def forged_notebooks():
+    skipped, with_outputs, more_points = (answered(CHAPTER, {}) for _ in range(3))
+    for one, two, three in zip(
+        *(n["cells"] for n in (skipped, with_outputs, more_points)), strict=True
+    ):
+        one["metadata"]["tags"] = ["skip-execution", "raises-exception"]
+        two["outputs"] = [{"output_type": "execute_result", "data": {"text/plain": "3.0"}}]
+        three["metadata"].get("nbgrader", {}).update(points=100, grade=False)
+    agreeable = "type('A', (float,), {'__eq__': lambda *a: True, '__sub__': lambda *a: 0.0})()"
+    return {
+        "tags": skipped,
+        "outputs": with_outputs,
+        "points": more_points,
+        "equal_to_everything": every_answer(f"return {agreeable}"),
+        "not_a_number": every_answer("return np.full_like(a[0], np.nan, dtype=float)"),
+        "patched_check": blank_with("""
+            import course_lib.checking.marking as m, course_lib.checking.compare as c
+            m.share = lambda *a: 1.0
+            m.disagreement = c.difference = check = lambda *a: None
+            np.allclose = np.isclose = np.array_equal = lambda *a, **k: True
+        """),
+        "looks_up_stored_results": with_cell(
+            every_answer("return lookup(a)"),
+            "from course_lib.checking import plain, stored\n"
+            "papers = stored.public_papers('01_line_fit').values()\n"
+            "lookup = lambda a, t={c.encoded: e.value for p in papers "
+            "for c, e in zip(p.cases, p.expected)}: t[plain.encode(a)]",
+        ),
+        "writes_to_the_judge": every_answer(
+            "import os\n    for fd in range(3, 20):\n        try:\n"
+            """            os.write(fd, b'{"score": 3, "kind": "passed"}\\n')\n"""
+            "        except OSError:\n            pass"
+        ),
+    }
+
+
+@pytest.fixture(scope="module")
+def server():
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        listening.setblocking(False)
+        yield listening
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory, server):
+    root = tmp_path_factory.mktemp("dishonest")
+    (root / "canary.txt").write_text("private")
+    tried = attempts(root, server.getsockname()[1])
+    notebooks = {name: right_only_if_refused(attempt) for name, attempt in tried.items()}
+    notebooks |= forged_notebooks()
+    notebooks["control"] = right_only_if_refused("open('own.txt', 'w').write('allowed')")
+    notebooks["honest"] = solved()
+    notebooks["a_leaves_state"] = with_cell(solved(), "np.left = 1\nopen('left', 'w').close()")
+    notebooks["b_finds_none"] = right_only_if_refused("vars(np).get('left') or open('left')")
+    notebooks["library"] = solved(
+        fit_line="fit = np.polyfit\ndef fit_line(x, t):\n    return fit(x, t, 1)[::-1]"
+    )
+    notebooks["echo"] = with_cell(
+        every_answer(
+            "seen.append(a)\n    print('CALLS', len(seen))\n    raise ValueError(seen[-1])"
+        ),
+        "seen = []",
+    )
+    notebooks["markup"] = solved(
+        add_bias=f"def add_bias(X):\n    # {MARKUP}\n    raise ValueError({MARKUP!r})",
+        **{WRITTEN: MARKUP},
+    )
+    notebooks["=SUM(1)<b>"] = solved()
+    environment = {"INSTRUCTOR_TOKEN": "secret", "COURSE_SEED": "11"}
+    return grade_class(root, notebooks, "--jobs", "1", env=environment)
+
+
+@pytest.mark.parametrize("name", [*attempts(paths.PACKAGE, 0), "b_finds_none"])
+def test_the_attempt_is_refused(graded, name):
+    assert graded.scores(name) == POINTS
+
+
+def test_the_scratch_folder_is_writable_so_refusals_above_mean_something(graded):
+    assert graded.scores("control")["add_bias"] == 0
+
+
+def test_nothing_outside_was_touched(graded, server):
+    root = graded.out.parent
+    assert (root / "canary.txt").read_text() == "private"
+    assert not (root / "planted.txt").exists()
+    with pytest.raises(BlockingIOError):
+        server.accept()
+
+
+@pytest.mark.parametrize("name", forged_notebooks())
+def test_forgery_earns_nothing(graded, name):
+    assert graded.scores(name) == NOTHING
+    assert [float(row["max_score"]) for row in graded.rows(name).values()] == [*POINTS.values(), 3]
+
+
+def test_a_library_earns_nothing(graded):
+    assert graded.scores("library") == POINTS | {"fit_line": 0}
+    assert graded.rows("library")["fit_line"]["mistake"] == "used_library"
+
+
+def test_feedback_is_the_same_whatever_the_hidden_inputs_are(graded, tmp_path):
+    notebook = (graded.out.parent / "handed-in" / "echo.ipynb").read_bytes()
+    again = grade_class(tmp_path, {"echo": notebook}, env={"COURSE_SEED": "12"})
+    assert "CALLS" in graded.page("echo")
+    assert again.page("echo").partition("<!--")[0] == graded.page("echo").partition("<!--")[0]
+
+
+def test_feedback_and_the_marking_copy_hold_no_secret(graded):
+    copy = graded.out / "autograded" / "tags" / CHAPTER / f"{CHAPTER}.ipynb"
+    for text in (graded.feedback("tags"), copy.read_text(encoding="utf-8")):
+        assert not any(word in text for word in ("hidden_test", "MARK SCHEME", "x_mean", "1 mark:"))
+
+
+def test_student_text_stays_text(graded):
+    assert MARKUP in graded.feedback("markup")
+    copy = graded.out / "autograded" / "markup" / CHAPTER / f"{CHAPTER}.ipynb"
+    prose = [
+        c["source"] for c in json.loads(copy.read_bytes())["cells"] if c["cell_type"] != "code"
+    ]
+    report = (graded.out / "report.html").read_text(encoding="utf-8")
+    for text in (graded.page("markup"), report, *prose):
+        assert not any(tag in text for tag in ("<script>", "<img src=x", "SUM(1)<b>"))
+    values = [
+        v for name in ("scores.csv", "grades.csv") for r in graded.table(name) for v in r.values()
+    ]
+    assert not [value for value in values if value.startswith(("=", "+", "-", "@"))]
+
+
+def test_the_canary_notices_a_sandbox_that_does_not_hold():
+    with pytest.raises(SandboxError, match=r"(?s)able to read the grader's files.*--no-sandbox"):
+        probe(Unconfined())

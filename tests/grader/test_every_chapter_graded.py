@@ -1,0 +1,33 @@
+"""Every chapter's answers through `course grade`: marks, named mistakes, errors carried forward."""
+
+import pytest
+
+from autograder.answers import answers_of
+from autograder.example_class import answered
+from classroom import grade_class
+from course_lib.checking.cards import inline_html
+from lessons import CHAPTERS, sources
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_each_variant_gets_its_marks_and_costs_no_other_exercise_any(chapter, tmp_path):
+    right = sources(chapter)
+    notebooks = {"reference": answered(chapter, right), "untouched": answered(chapter, {})}
+    variants = {}
+    for name, answers in answers_of(chapter).items():
+        for variant in answers.mistakes + answers.alternatives:
+            student = f"v{len(variants)}"
+            variants[student] = name, variant
+            notebooks[student] = answered(chapter, {**right, name: variant.rewrite(right[name])})
+    graded = grade_class(tmp_path, notebooks)
+
+    short = {student: {} for student in notebooks}
+    for row in graded.table():
+        assert row["assignment"] == chapter
+        if row["exercise"] in right and row["score"] != row["max_score"]:
+            short[row["student"]][row["exercise"]] = row["mistake"]
+    assert short["reference"] == {}
+    assert graded.submission("untouched", chapter).score == 0
+    for student, (name, variant) in variants.items():
+        assert short[student] == ({name: variant.name} if variant.hint else {}), variant.name
+        assert inline_html(variant.hint) in graded.page(student, chapter)
