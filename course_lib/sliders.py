@@ -57,5 +57,8 @@ def slider(draw: Callable[..., Figure], alt: str, **controls: Control) -> None:
         handle.observe(redraw, names="value")
     box = widgets.VBox([*handles.values(), picture, problem])
     view = box._repr_mimebundle_()[WIDGET_TYPE]
-    settings = [f"{handle.description} = {handle.label}" for handle in handles.values()]
+    settings = [
+        f"{control.label} = {handles[name].value:{control.number_format}}"
+        for name, control in controls.items()
+    ]
     show(png, width, alt, {WIDGET_TYPE: view, SETTINGS_TYPE: {"settings": settings}})

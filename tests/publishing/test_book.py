@@ -82,7 +82,9 @@ def test_a_chapter_shows_every_figure_and_folds_every_answer(book, chapter):
     pictures = [output for output in outputs if "image/png" in output.get("data", {})]
     alts = [picture.metadata["image/png"]["alt"] for picture in pictures]
     assert [image["alt"] for image in article.select("img")] == alts
-    assert len(article.select(".course-still")) == sum(SETTINGS_TYPE in p.data for p in pictures)
+    captions = [caption.text for caption in article.select(".course-still")]
+    assert len(captions) == sum(SETTINGS_TYPE in picture.data for picture in pictures) >= 2
+    assert not [caption for caption in captions if re.search("= [,.]", caption)]
 
     assert not article.select("details[open]")
     quizzes = sum("quiz" in cell.metadata.get("tags", []) for cell in cells)
