@@ -43,6 +43,16 @@ sigmoid.slip(
 )
 
 
+@sigmoid.mistake(
+    "one_number_only",
+    "This works on a single number only. Functions from `math` take no arrays; NumPy's do.",
+)
+def _(z: float, slope: float = 1.0) -> Any:
+    import math
+
+    return 1 / (1 + math.exp(-slope * z))
+
+
 @sigmoid.alternative("through_tanh")
 def _(z: Array, slope: float = 1.0) -> Any:
     return (1 + np.tanh(slope * z / 2)) / 2
@@ -148,6 +158,27 @@ activation.slip(
     old="np.maximum(0, z)",
     new="np.max(z, 0)",
 )
+activation.slip(
+    "relu_with_builtin_max",
+    "Your ReLU asks one yes-or-no question of the whole array, as Python's `max` and `if` do. It"
+    " must compare each entry with zero.",
+    old="np.maximum(0, z)",
+    new="max(0, z)",
+)
+activation.slip(
+    "relu_with_np_max",
+    "Only ReLU raises an error. `np.max` searches one array, and its second argument is an axis."
+    " A function with a longer name compares entry by entry.",
+    old="np.maximum(0, z)",
+    new="np.max(0, z)",
+)
+activation.slip(
+    "sinc_with_if",
+    "Only sinc raises an error. An `if` asks one question of the whole array, but each entry "
+    "needs its own choice.",
+    old="np.where(z == 0, 1, np.sin(z) / nonzero)",
+    new="1 if z == 0 else np.sin(z) / z",
+)
 
 
 @activation.alternative("table_of_functions")
@@ -217,6 +248,18 @@ activation_derivative.slip(
     old="np.ones_like(z)",
     new="1.0",
 )
+activation_derivative.slip(
+    "sinc_value_at_zero",
+    "At z = 0 you give sinc's height, 1. How steep is the top of the bump?",
+    old="(z * np.cos(z) - np.sin(z)) / nonzero**2",
+    new="np.where(z == 0, 1, (z * np.cos(z) - np.sin(z)) / nonzero**2)",
+)
+activation_derivative.slip(
+    "tanh_of_the_square",
+    "For tanh you square z first. tanh² z means the square of tanh z.",
+    old="np.tanh(z) ** 2",
+    new="np.tanh(z**2)",
+)
 
 
 @activation_derivative.alternative("from_the_output")
@@ -269,6 +312,12 @@ scalar_forward.slip(
     "`y` is computed from `x`. The output neuron hears only the hidden neuron.",
     old="w2 * a",
     new="w2 * x",
+)
+scalar_forward.slip(
+    "swapped",
+    "Both numbers are right, in the wrong order. The hidden neuron's output comes first.",
+    old="return a, y",
+    new="return y, a",
 )
 
 
@@ -424,6 +473,13 @@ forward.slip(
     old="return Zs, As",
     new="return As, Zs",
 )
+forward.slip(
+    "softmax_gives_none",
+    "The softmax layer's output is `None`: `activation` does not know that name, which needs "
+    "your `softmax`.",
+    old="softmax(Z) if",
+    new="None if",
+)
 
 
 @forward.alternative("bias_column")
@@ -482,6 +538,26 @@ output_delta.slip(
     "already the derivative with respect to the sums.",
     old="return residuals\n",
     new="return residuals * Y * (1 - Y)\n",
+)
+output_delta.slip(
+    "value_for_derivative",
+    "The residual is multiplied by the activation's value. The chain rule asks for its derivative.",
+    old="activation_derivative",
+    new="activation",
+)
+output_delta.slip(
+    "softmax_forgotten",
+    "Only softmax raises an error. `activation_derivative` does not know that name: with cross-"
+    "entropy it is a case of its own.",
+    old='name == "softmax"',
+    new="False",
+)
+output_delta.slip(
+    "softmax_derivative_is_none",
+    "Only softmax raises an error. Does `activation_derivative` return `None` for that name? "
+    "With cross-entropy it is a case of its own.",
+    old="return residuals\n",
+    new="return residuals * None\n",
 )
 
 
@@ -654,6 +730,13 @@ backward.slip(
     old="As[i], delta",
     new="As[i], delta / len(X)",
 )
+backward.slip(
+    "next_layers_sums",
+    "Each hidden delta is given the sums of the layer after it. It needs those of the layer "
+    "whose delta it is.",
+    old="Zs[i - 1]",
+    new="Zs[i]",
+)
 
 
 @backward.alternative("all_deltas_first")
@@ -713,8 +796,8 @@ init_layers.slip(
 )
 init_layers.slip(
     "only_positive",
-    "The weights are not centred on zero. `random` and `rand` draw from 0 to 1, and not from a "
-    "normal distribution.",
+    "The weights are not centred on zero. `random`, `rand` and `uniform` draw evenly from an "
+    "interval, and not from a normal distribution.",
     old=_DRAW,
     new="rng.random((inputs, outputs)) / np.sqrt(inputs)",
 )
@@ -729,6 +812,13 @@ init_layers.slip(
     "The biases are not zero. Random weights are enough to break the symmetry.",
     old="np.zeros(outputs)",
     new="rng.normal(size=outputs)",
+)
+init_layers.slip(
+    "scaled_by_first_layer",
+    "Layer 1 is right, but layer 2 is spread too narrowly. Does every layer use the network's "
+    "number of inputs? Each has its own.",
+    old="np.sqrt(inputs)",
+    new="np.sqrt(sizes[0])",
 )
 
 
@@ -844,6 +934,12 @@ train_network.slip(
     "This is the result of the first batch only. Is the `return` indented inside the loop?",
     old="in batches",
     new="in batches[:1]",
+)
+train_network.slip(
+    "all_rows_in_every_gradient",
+    "Every gradient is summed over all the rows. Give `backward` only those of the batch.",
+    old="X[rows], T[rows]",
+    new="X, T",
 )
 
 

@@ -1,6 +1,7 @@
 """Chapter 5's exercises. Layers differ in size and no bias is zero, so that slips cannot hide."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -8,10 +9,21 @@ import numpy as np
 from numpy.random import Generator
 
 from course_lib.arrays import Array
-from course_lib.checking.spec import Arguments, Draw, Exercise, Group, Tolerance, WrongFormError
+from course_lib.checking.spec import (
+    Arguments,
+    Draw,
+    Exercise,
+    Group,
+    Tolerance,
+    View,
+    WrongFormError,
+)
 
 # Right answers agree to 1e-9, but one may dodge sinc's 0/0 by moving z as far as 1e-6.
 _NUDGED = Tolerance(absolute=1e-5)
+# With this many in a layer, each limit of `_distribution` is over 6 standard errors from a right
+# answer. Every one of them is stored once for each known mistake, so only one case has so many.
+_WEIGHTS_TO_MEASURE = 400
 
 
 def _numbers(rng: Generator, *shape: int, most: float = 1.9) -> Array:
@@ -109,12 +121,15 @@ def _layer_ends(rows: int, inputs: int, outputs: int) -> Draw:
     return lambda rng: (_numbers(rng, rows, inputs), _numbers(rng, rows, outputs))
 
 
-def _sizes(count: int) -> Draw:
-    def draw(rng: Generator) -> Arguments:
-        wide, narrow = rng.integers(36, 48, count), rng.integers(11, 14, count)
-        return np.where(np.arange(count) % 2, narrow, wide).tolist(), int(rng.integers(1000))
+def _measurable_sizes(rng: Generator) -> Arguments:
+    """A layer that narrows and one that widens, each with just enough weights to measure."""
+    narrow = int(rng.integers(4, 11))
+    wide = math.ceil(_WEIGHTS_TO_MEASURE / narrow) + rng.integers(12, size=2)
+    return [int(wide[0]), narrow, int(wide[1])], int(rng.integers(1000))
 
-    return draw
+
+def _small_sizes(rng: Generator) -> Arguments:
+    return [*rng.permutation([2, 3, 4]).tolist(), 1], int(rng.integers(1000))
 
 
 def _motion(*shape: int, moving: bool = True) -> Draw:
@@ -164,24 +179,36 @@ def _by_stage(result: Any, X: Array, layers: Sequence[Any], names: Any) -> dict[
     return stages
 
 
-def _properties(result: Any, sizes: Sequence[int], seed: int) -> dict[str, bool]:
-    # With at least 396 weights a layer, each limit is over 6 standard errors from a right answer.
-    found: dict[str, bool] = {}
-    for number, pair in _numbered(result, len(sizes) - 1):
-        W, b = (np.asarray(part, dtype=float) for part in pair)
-        inputs, outputs = sizes[number - 1 : number + 1]
-        spread, centre = W.std() * inputs**0.5, W.mean() * inputs**0.5
-        properties = {
-            f"weights have shape {(inputs, outputs)}": W.shape == (inputs, outputs),
-            "weights differ between neurons": (W[:, 0] != W[:, 1]).any(),
-            "weights have a mean near 0": abs(centre) < 0.33,
-            "weights are spread widely enough": spread > 0.77,
-            "weights are spread narrowly enough": spread < 1.25,
-            f"biases have shape {(outputs,)}": b.shape == (outputs,),
-            "biases are zero": not b.any(),
+def _each_layer(*tests: Callable[[Array, Array, int, int], dict[str, Any]]) -> View:
+    def view(result: Any, sizes: Sequence[int], seed: int) -> dict[str, bool]:
+        return {
+            f"layer {number} {claim}": bool(holds)
+            for number, (W, b) in _numbered(result, len(sizes) - 1)
+            for test in tests
+            for claim, holds in test(
+                np.asarray(W, dtype=float), np.asarray(b, dtype=float), *sizes[number - 1 :][:2]
+            ).items()
         }
-        found |= {f"layer {number} {claim}": bool(holds) for claim, holds in properties.items()}
-    return found
+
+    return view
+
+
+def _form(W: Array, b: Array, inputs: int, outputs: int) -> dict[str, Any]:
+    return {
+        f"weights have shape {(inputs, outputs)}": W.shape == (inputs, outputs),
+        f"biases have shape {(outputs,)}": b.shape == (outputs,),
+        "biases are zero": not b.any(),
+    }
+
+
+def _distribution(W: Array, b: Array, inputs: int, outputs: int) -> dict[str, Any]:
+    spread, centre = W.std() * inputs**0.5, W.mean() * inputs**0.5
+    return {
+        "weights differ between neurons": (W[:, 0] != W[:, 1]).any(),
+        "weights have a mean near 0": abs(centre) < 0.33,
+        "weights are spread widely enough": spread > 0.77,
+        "weights are spread narrowly enough": spread < 1.25,
+    }
 
 
 _SIGMOID = [
@@ -317,7 +344,9 @@ EXERCISES = [
         section="5.6",
         returns="a list with one pair (dW, db) for each layer, the first layer first",
         groups=[
-            *(Group(name, draw, cases=1) for name, draw in _NETWORKS.items()),
+            # A slip may hand "softmax" to the student's own `activation_derivative`, which can do
+            # anything with it. As an edge group, that does not keep the slip from being named.
+            *(Group(name, draw, 1, edge="softmax" in name) for name, draw in _NETWORKS.items()),
             Group("no hidden layer", _SINGLE_LAYER, cases=1, edge=True),
         ],
         view=_by_layer,
@@ -326,8 +355,11 @@ EXERCISES = [
         "init_layers",
         section="5.7",
         returns="a list with one pair (W, b) for each layer",
-        groups=[Group("two layers", _sizes(3)), Group("three layers", _sizes(4), cases=1)],
-        view=_properties,
+        groups=[
+            Group("two wide layers", _measurable_sizes, 1, view=_each_layer(_form, _distribution)),
+            Group("three small layers", _small_sizes, 1, edge=True, view=_each_layer(_form)),
+        ],
+        open_ended=True,
     ),
     Exercise(
         "momentum_step",
