@@ -29,6 +29,14 @@ predict_line.slip(
 )
 
 
+predict_line.slip(
+    "returns_inside_the_loop",
+    "This is the prediction for the first input only. Is the `return` inside a loop?",
+    old="* x",
+    new="* x[0]",
+)
+
+
 @predict_line.mistake(
     "integer_result",
     "When `x` holds whole numbers, your predictions lose their decimals. An array made in the "
@@ -84,6 +92,20 @@ sum_squared_error.slip(
     "prediction is compared with every target. Both arguments already have the right shape.",
     old="y - t",
     new="y[:, None] - t",
+)
+sum_squared_error.slip(
+    "difference_of_squares",
+    "The predictions and the targets are squared separately. Subtract first, and square the "
+    "residual.",
+    old="residuals**2",
+    new="y**2 - t**2",
+)
+sum_squared_error.slip(
+    "last_point_only",
+    "Only the last point counts. Does your loop replace the total each time, where it should add "
+    "to it?",
+    old="np.sum(residuals**2)",
+    new="residuals[-1] ** 2",
 )
 sum_squared_error.slip(
     "not_summed",
@@ -142,6 +164,27 @@ line_gradient.slip(
     new="residuals",
 )
 line_gradient.slip(
+    "not_summed",
+    "These are each point's own derivatives. E adds up all the points, so each of its derivatives "
+    "is one number.",
+    old="np.sum",
+    new="",
+)
+line_gradient.slip(
+    "input_outside_the_sum",
+    "∂E/∂w1 is an array, because x is outside the sum. Multiply each residual by its own x, and "
+    "then add.",
+    old="np.sum(residuals * x)",
+    new="np.sum(residuals) * x",
+)
+line_gradient.slip(
+    "missing_brackets",
+    "In ∂E/∂w1 only the target is multiplied by x. The whole residual should be, so check your "
+    "brackets.",
+    old="residuals * x",
+    new="predict_line(x, w0, w1) - t * x",
+)
+line_gradient.slip(
     "swapped_derivatives",
     "The two derivatives are right, in the wrong order. The one for `w0` comes first.",
     old="np.sum(residuals), np.sum(residuals * x)",
@@ -188,6 +231,20 @@ normal_equations.slip(
     "b[1] multiplies two sums. It should multiply each x by its own t, and then add.",
     old="np.sum(x * t)",
     new="np.sum(x) * np.sum(t)",
+)
+normal_equations.slip(
+    "column_shape",
+    "The numbers are right, but b is a column of shape (2, 1). It should be flat, with one pair of "
+    "square brackets.",
+    old="return A, b",
+    new="return A, b[:, None]",
+)
+normal_equations.slip(
+    "integer_matrix",
+    "The entries of A have lost their decimals. An array that starts out as whole numbers can only "
+    "ever hold whole numbers.",
+    old="return A, b",
+    new="return A.astype(int), b",
 )
 normal_equations.slip(
     "divided_by_n",
@@ -247,6 +304,16 @@ def _(x: Array, t: Array) -> Any:
 
 
 @fit_line.mistake(
+    "product_of_sums",
+    "The slope is zero. Deviations from a mean add up to zero, so were they added before they were "
+    "multiplied? Multiply point by point, and then add.",
+)
+def _(x: Array, t: Array) -> Any:
+    w1 = np.sum(x - x.mean()) * np.sum(t - t.mean()) / np.sum((x - x.mean()) ** 2)
+    return t.mean() - w1 * x.mean(), w1
+
+
+@fit_line.mistake(
     "divides_by_sum_of_x",
     "Right on most data, but it divides by the sum (or mean) of x, which is zero when x is "
     "centred. Find the slope first, from a formula whose denominator is the spread of x.",
@@ -302,6 +369,26 @@ descend_line.slip(
     new="line_gradient(x, t, 0.0, 0.0)",
 )
 descend_line.slip(
+    "one_step_too_many",
+    "This is where the weights would be after one more step. Count how often your loop runs.",
+    old="range(steps)",
+    new="range(steps + 1)",
+)
+
+
+@descend_line.mistake(
+    "integer_weights",
+    "The weights stay whole numbers. An array that starts out as integers drops the decimals of "
+    "whatever is put into it, so start from floats.",
+)
+def _(x: Array, t: Array, learning_rate: float, steps: int) -> Any:
+    w = np.array([0, 0])
+    for _ in range(steps):
+        w[:] = w - learning_rate * np.array(line_gradient(x, t, *w))
+    return w
+
+
+descend_line.slip(
     "returns_inside_the_loop",
     "This is the result of one step only. Is the `return` indented inside the loop?",
     old="range(steps)",
@@ -351,6 +438,15 @@ add_bias.slip(
 )
 def _(X: Array) -> Any:
     return np.vstack([np.ones(X.shape[1]), X])
+
+
+@add_bias.mistake(
+    "flattened",
+    "The result is one flat row. Without an `axis`, `np.insert` and `np.append` flatten the matrix "
+    "first.",
+)
+def _(X: Array) -> Any:
+    return np.insert(X, 0, 1)
 
 
 @add_bias.mistake(

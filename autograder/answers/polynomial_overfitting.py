@@ -115,6 +115,15 @@ def _(X: Array, t: Array) -> Any:
 
 
 @least_squares.mistake(
+    "divided_by_a_matrix",
+    "The result is a square table, because `/` divides entry by entry. There is no dividing by a "
+    "matrix: solve the normal equations as a linear system.",
+)
+def _(X: Array, t: Array) -> Any:
+    return (X.T @ t) / (X.T @ X)
+
+
+@least_squares.mistake(
     "square_matrices_only",
     "This asks for Xw = t exactly, which needs as many rows as columns. With more rows no curve "
     "hits every point. It is the normal equations that are square.",
@@ -248,6 +257,13 @@ validation_curve.slip(
     new="design_matrix(x, degree)",
 )
 validation_curve.slip(
+    "one_pair_a_degree",
+    "The errors are right, but paired up degree by degree. Return two sequences: all the training "
+    "errors, then all the errors on the new points.",
+    old="np.array(train_errors), np.array(new_errors)",
+    new="list(zip(train_errors, new_errors))",
+)
+validation_curve.slip(
     "returns_inside_the_loop",
     "Only the first degree is scored. Is the `return` indented inside the loop?",
     old="in degrees",
@@ -322,6 +338,39 @@ bias_variance.slip(
     new="axis=1",
 )
 bias_variance.slip(
+    "variance_about_the_truth",
+    "The second number measures the refits from the truth, so it includes the bias. Variance is "
+    "their scatter about their own average.",
+    old="(Y - average)",
+    new="(Y - truth)",
+)
+bias_variance.slip(
+    "one_average_for_everything",
+    "The average fit is a single number here, the mean of the whole table. Each input needs its "
+    "own, so give the mean an `axis`.",
+    old=", axis=0",
+    new="",
+)
+
+
+@bias_variance.mistake(
+    "rows_for_columns",
+    "Both parts are worked out along the rows, within one refit. They compare the refits at one "
+    "input, which is down a column.",
+)
+def _(truth: Array, Y: Array) -> Any:
+    return np.mean((Y.mean(axis=1) - truth) ** 2), np.mean(Y.var(axis=1))
+
+
+@bias_variance.mistake(
+    "not_averaged",
+    "These are the right values at each input. Average each over the inputs, to leave two numbers.",
+)
+def _(truth: Array, Y: Array) -> Any:
+    return (Y.mean(axis=0) - truth) ** 2, Y.var(axis=0)
+
+
+bias_variance.slip(
     "sample_variance",
     "The variance is L/(L − 1) times too big. Divide by the number of refits L, or the two parts "
     "will not add up to the error.",
@@ -395,6 +444,13 @@ split_indices.slip(
     new="default_rng",
 )
 split_indices.slip(
+    "one_index_lost",
+    "One index is in neither part. A slice stops just before its end, so the training part starts "
+    "at that very position.",
+    old="order[size:]",
+    new="order[size + 1 :]",
+)
+split_indices.slip(
     "training_part_sorted",
     "The right indices are in each part, but the training ones are sorted, as set operations "
     "leave them. Keep the shuffled order: cross-validation will rely on it.",
@@ -459,6 +515,29 @@ k_fold_indices.slip(
     old="(train, validation)",
     new="(indices[indices % k != fold], indices[fold::k])",
 )
+k_fold_indices.slip(
+    "folds_without_training_parts",
+    "These are the right folds, but each round needs a pair: all the other indices, then the "
+    "fold's own.",
+    old="(train, validation)",
+    new="validation",
+)
+
+
+@k_fold_indices.mistake(
+    "start_from_own_size",
+    "The folds have the right sizes, but some overlap. Multiplying a fold's number by its size "
+    "finds its start only when all the sizes are equal. Start each where the last one stopped.",
+)
+def _(n: int, k: int) -> Any:
+    pairs = []
+    for fold in range(k):
+        size = n // k + (fold < n % k)
+        validation = np.arange(fold * size, (fold + 1) * size)
+        pairs.append((np.setdiff1d(np.arange(n), validation), validation))
+    return pairs
+
+
 k_fold_indices.slip(
     "float_indices",
     "The numbers are right, but some are floats, which cannot index an array. Joining an empty "

@@ -25,9 +25,9 @@
 # - reach the same line by gradient descent, and explain when that fails;
 # - read a residual plot to see what a model has missed.
 #
-# **You need** derivatives with the chain rule, Σ notation, and Python functions and NumPy arrays. **Time:** about 90 minutes.
+# **You need** derivatives with the chain rule, Σ notation, the product of a matrix and a vector, and Python functions and NumPy arrays. **Time:** about 90 minutes.
 #
-# **How to work.** Run the cells in order with Shift+Enter. In each exercise, replace the two placeholder lines with your code, run the cell, and run the `check` below it. Write your answers with NumPy, use only the function's arguments and your earlier functions, and leave the arguments unchanged. When the text says *Predict*, commit to a guess before you go on: a wrong guess teaches more than none.
+# **How to work.** Run the cells in order with Shift+Enter. In each exercise, replace the two placeholder lines with your code, run the cell, and run the `check` below it. A cell that says `with needs(...)` uses your functions, so run it again if you change them. Write your answers with NumPy, use only the function's arguments and your earlier functions, and leave the arguments unchanged. When the text says *Predict*, commit to a guess before you go on: a wrong guess teaches more than none.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
@@ -40,7 +40,7 @@ countries = data.life_satisfaction()
 plots.countries(countries)
 
 # %% [markdown]
-# Each dot is one of 145 countries; its height is the average answer when people there rate their life from 0 to 10. Notice that the cloud rises, and that no curve could pass through every dot: Costa Rica has about a fifth of Singapore's income per person, and reports more satisfaction. We want a rule that is *about* right for all of them.
+# Each dot is one of 145 countries. Across is its income, measured as GDP per person; up is the average answer when people there rate their life from 0 to 10. Notice that the cloud rises, and that no curve could pass through every dot: Costa Rica has about a fifth of Singapore's income per person, and reports more satisfaction. We want a rule that is *about* right for all of them.
 #
 # ## 1.1 A model with two knobs
 #
@@ -112,7 +112,7 @@ with needs(predict_line):
 #
 # ### Exercise: `sum_squared_error`
 #
-# Return $E$: a **sum**, not a mean, with the $\tfrac12$. Throughout the course, a function that compares targets with predictions takes them in the order `(t, y)`.
+# Return $E$: a **sum**, not a mean, with the $\tfrac12$. (Python writes a power as `**`, not `^`.) Throughout the course, a function that compares targets with predictions takes them in the order `(t, y)`.
 
 # %% nbgrader={"grade": false, "grade_id": "sum_squared_error", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def sum_squared_error(t, y):
@@ -144,9 +144,9 @@ with needs(predict_line, sum_squared_error):
     plots.squares(x_four, t_four, guesses, [sum_squared_error(t_four, y) for y in guesses])
 
 # %% [markdown]
-# It can: the plain sum is zero for both lines, while $E$, half the shaded area, tells them apart. Notice how the two big squares on the left dwarf the small ones. A miss five times as large costs twenty-five times as much.
+# It can: the plain sum is zero for both lines, while $E$, half the shaded area, tells them apart. Notice how the two big squares of the flat line dwarf the small ones. A miss five times as large costs twenty-five times as much.
 #
-# Now change the point of view. The data are fixed, so $E$ depends only on the two weights. Picture a landscape in which each place $(w_0, w_1)$ is one line, and the height there is its error. The right panel below is a map of that landscape, with contours joining lines of equal error and a star at the lowest point.
+# Now change the point of view. The data are fixed, so $E$ depends only on the two weights. Picture a landscape in which each place $(w_0, w_1)$ is one line, and the height there is its error. The right panel below is a map of that landscape, with contours joining places of equal error and a star at the lowest point.
 #
 # **Move the sliders.** Can you get $E$ below 50? Then raise the intercept by 2. Which way must the slope go to undo most of the damage, and why?
 
@@ -324,7 +324,7 @@ with needs(predict_line, sum_squared_error, normal_equations):
 #
 # ### Exercise: `fit_line`
 #
-# Return the intercept, then the slope. Use the formulas above, or give your normal equations to `np.linalg.solve`. Library fitters such as `np.polyfit` earn no marks.
+# Return the intercept, then the slope. Use the formulas above, or call your `normal_equations` and give the result to `np.linalg.solve(A, b)`, which returns the unknowns. Anything in `np.linalg` is allowed, but fitters such as `np.polyfit` earn no marks.
 
 # %% nbgrader={"grade": false, "grade_id": "fit_line", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def fit_line(x, t):
@@ -358,7 +358,7 @@ with needs(predict_line, sum_squared_error, fit_line):
     print(f"E of the true line:   {sum_squared_error(t, predict_line(x, 10, 5)):.2f}")
 
 # %% [markdown]
-# Close, but no: 10.24 and 4.84. Notice that the fitted line passes through the centre of the data, as step 1 promised, and that its error is *lower than that of the truth*. It has bent a little towards this sample's noise. With two weights that does little harm; chapter 2 shows what happens with ten.
+# Close, but no: 10.24 and 4.84. Notice that the fitted line passes through the centre of the data, as step 1 promised, and that its error is *lower than that of the truth*. It has tilted a little towards this sample's noise. With two weights that does little harm; chapter 2 shows what happens with ten.
 
 # %% [markdown] tags=["quiz"]
 # **Question 5.** The fitted line has a lower $E$ than the true line. Which will predict *new* points from the same source better, on average?
@@ -453,9 +453,9 @@ with needs(predict_line, sum_squared_error, descend_line):
     plots.explore_descent(x, t, predict_line, sum_squared_error, descend_line)
 
 # %% [markdown]
-# Notice the two phases: a quick drop into the valley, then a slow crawl along its floor. A larger $\eta$ speeds up the crawl, but from 0.006 the steps jump across the valley, and above about 0.0094 each jump lands higher than the last.
+# Notice the two phases: a quick drop into the valley, then a slow crawl along its floor. A larger $\eta$ speeds up the crawl, but above about 0.0047 the steps jump across the valley, and above about 0.0094 each jump lands higher than the last.
 #
-# One weight is enough to see why. Take $E = \tfrac12 c\, w^2$, a bowl of curvature $c$ with its bottom at 0. The derivative is $c\,w$, so a step turns $w$ into $(1 - \eta c)\,w$. Beyond $\eta = 1/c$ that factor is negative and $w$ overshoots; beyond $\eta = 2/c$ it is below $-1$ and $w$ grows without end. In a valley, **the steepest direction limits the learning rate, and the flattest direction then sets the number of steps.**
+# One weight is enough to see why. Take $E = \tfrac12 c\, w^2$, a bowl with its bottom at 0 and a **curvature**, or second derivative, of $c$. The derivative is $c\,w$, so a step turns $w$ into $(1 - \eta c)\,w$. Beyond $\eta = 1/c$ that factor is negative and $w$ overshoots; beyond $\eta = 2/c$ it is below $-1$ and $w$ grows without end. Across our valley $c \approx 213$, which gives those two rates. Along its floor $c$ is only 16, so each step there gains little. In a valley, **the steepest direction limits the learning rate, and the flattest direction then sets the number of steps.**
 
 # %% [markdown] tags=["quiz"]
 # **Question 7.** Your gradient is right, yet the error grows at every step. What should you try?
@@ -466,7 +466,7 @@ with needs(predict_line, sum_squared_error, descend_line):
 #
 # <details><summary>Answer</summary>
 #
-# **B.** Each step overshoots by more than the last, so more of them make it worse (A). This landscape is one bowl, with no local minimum to be caught in (C), and being caught would make the error stall, not grow.
+# **B.** Each step overshoots by more than the last, so more of them make it worse (A). A local minimum (C) is a dip that is not the lowest. Our single bowl has none, and being caught in one would make the error stall, not grow.
 #
 # </details>
 
@@ -504,9 +504,9 @@ with needs(predict_line, sum_squared_error, fit_line):
     plots.country_fit(countries, y)
 
 # %% [markdown]
-# Each extra 10,000 dollars goes with 0.39 more points of satisfaction, and the line removes 53% of the error. But notice the U in the residuals: the line is too high for the poorest countries, too low in the middle, and too high again for the richest. We found the best *line*, and the data are not a line.
+# Each extra 10,000 dollars goes with 0.39 more points of satisfaction, and the line removes 53% of the error. The right panel is a **residual plot**, with income on a log scale to spread out the poorer countries. A good model would leave a shapeless band about zero. Notice the U instead: the line is too high for the poorest countries, too low in the middle, and too high again for the richest. We found the best *line*, and the data are not a line.
 #
-# Perhaps what counts is not an extra dollar but an extra *per cent*. Then the right input is the logarithm of income, and we can use the same code.
+# Perhaps what counts is not an extra dollar but an extra *per cent*. Then the right input is the logarithm of income. We take it to base 2, so that it rises by 1 whenever income doubles, and use the same code.
 
 # %% tags=["demo"]
 doublings = np.log2(gdp)
@@ -514,7 +514,7 @@ doublings = np.log2(gdp)
 with needs(predict_line, sum_squared_error, fit_line):
     w0, w1 = fit_line(doublings, satisfaction)
     y = predict_line(doublings, w0, w1)
-    print(f"w0 = {w0:.3f}   w1 = {w1:.3f}   R² = {share_explained(satisfaction, y):.3f}")
+    print(f"w0 = {w0:.2f}   w1 = {w1:.2f}   R² = {share_explained(satisfaction, y):.3f}")
     plots.country_log_fit(countries, y)
 
 # %% [markdown]
@@ -545,9 +545,9 @@ with needs(descend_line), np.errstate(all="ignore"):
         print(f"η = {rate:<6g}  w0 = {w0:<10.4g}  w1 = {w1:.4g}")
 
 # %% [markdown]
-# It blows up until $\eta$ is tiny, and then $w_0$ barely leaves zero. The curvatures are the diagonal of $A$: it is $N = 145$ along $w_0$, and $\sum_n x_n^2 \approx 9 \times 10^{10}$ along $w_1$. This valley is a knife cut, and no single learning rate suits both directions.
+# It blows up until $\eta$ is tiny, and then $w_0$ barely leaves zero. To see why, differentiate each derivative of section 1.3 once more. The curvature is $N = 145$ along $w_0$, and $\sum_n x_n^2 \approx 9 \times 10^{10}$ along $w_1$. This valley is a knife cut, and no single learning rate suits both directions.
 #
-# The cure is to **standardise** the input: subtract its mean and divide by its standard deviation $s$, giving $z = (x - \bar{x})/s$. Then $\sum_n z_n = 0$ and $\sum_n z_n^2 = N$, so the bowl is perfectly round. Afterwards we turn the line $v_0 + v_1 z$ back into dollars by substituting for $z$.
+# The cure is to **standardise** the input: subtract its mean and divide by its standard deviation $s$, giving $z = (x - \bar{x})/s$. Then $\sum_n z_n = 0$ and $\sum_n z_n^2 = N$, so the bowl is perfectly round. Afterwards we turn the line $v_0 + v_1 z$ back into dollars by substituting for $z$, which gives $w_1 = v_1 / s$ and $w_0 = v_0 - w_1 \bar{x}$.
 
 # %% tags=["demo"]
 z = (gdp - gdp.mean()) / gdp.std()
@@ -586,7 +586,7 @@ with needs(descend_line):
 #
 # ### Exercise: `add_bias`
 #
-# Return a new matrix: a column of ones **first**, then the columns of `X`. `np.ones` and `np.column_stack` may help.
+# Return a new matrix: a column of ones **first**, then the columns of `X`. `np.ones` may help, and so may `np.column_stack`, which takes one list of the pieces to put side by side.
 
 # %% nbgrader={"grade": false, "grade_id": "add_bias", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def add_bias(X):

@@ -126,7 +126,7 @@ with needs(design_matrix):
 #
 # $$X^\top X\, \mathbf{w} = X^\top \mathbf{t}.$$
 #
-# **Step 4: solve.** The matrix $X^\top X$ is square. It has an inverse as long as no column of $X$ is a weighted sum of the others, which for a polynomial needs at least $M + 1$ different inputs. Then
+# **Step 4: solve.** The matrix $X^\top X$ is square. It has an inverse as long as the columns of $X$ are **independent**, meaning that none is a weighted sum of the others. For a polynomial, that takes at least $M + 1$ different inputs. Then
 #
 # $$\mathbf{w} = (X^\top X)^{-1} X^\top \mathbf{t}.$$
 #
@@ -134,10 +134,10 @@ with needs(design_matrix):
 #
 # ### Exercise: `least_squares`
 #
-# Return the weights for any matrix `X`. Use it as it comes, and add no bias column. There are two good routes:
+# Return the weights for any matrix `X`. Use it as it comes, and add no bias column. Remember that the matrix product is `@`, not `*`. There are two good routes:
 #
 # - give the two sides of the normal equations to `np.linalg.solve`; or
-# - read `help(np.linalg.lstsq)`, which minimises $E$ from $X$ and $\mathbf{t}$ directly. The numbers in our text come from this route.
+# - read `help(np.linalg.lstsq)`, which minimises $E$ from $X$ and $\mathbf{t}$ directly.
 #
 # Computing the inverse also passes the check, but section 2.9 shows why it is a poor habit.
 
@@ -174,7 +174,7 @@ with needs(design_matrix, least_squares):
 #
 # The table shows how. Notice that the weights grow with the degree, until at $M = 9$ terms of a million, with alternating signs, cancel to give predictions of about 1. Chapter 3 turns this symptom into a cure.
 #
-# So fine a balance is easily disturbed. The last column agrees with the table in Bishop's book to about five digits, and no further, because our copy of the points is rounded to six decimals. If you solved the normal equations, yours may differ from the third digit; section 2.9 explains why.
+# So fine a balance is easily disturbed. Bishop's book gives $w_9 = 125{,}201.43$, and yours will be a little different. His points are rounded in our copy, but even on the same points, two right answers can disagree from the third digit. Section 2.9 explains why.
 
 # %% [markdown] tags=["quiz"]
 # **Question 2.** What is the single weight of the $M = 0$ fit?
@@ -437,7 +437,7 @@ with needs(design_matrix, least_squares, bias_variance):
 # Return row numbers, so that the same split can be applied to both `X` and `t`.
 #
 # 1. Shuffle the numbers 0 to $n - 1$ with `np.random.RandomState(seed).permutation(n)`.
-# 2. The size of the test set is `test_fraction * n`, rounded **up** if it is not whole. `np.ceil` does that, but returns a float.
+# 2. The size of the test set is `test_fraction * n`, rounded **up** if it is not whole. `np.ceil` does that, but returns a float, and a slice needs an `int`.
 # 3. The test set is the **front** of the shuffled order, and the training set is the rest. Keep both in shuffled order.
 
 # %% nbgrader={"grade": false, "grade_id": "split_indices", "locked": false, "schema_version": 3, "solution": true, "task": false}
@@ -494,14 +494,14 @@ with needs(split_indices):
 #
 # ### Break it: choosing on the test set
 #
-# We make targets that are pure noise, with variance 1, so no model's generalisation error can be below 1. We fit 500 models, each to three random, useless features, and keep the one that does best on 20 test points. *Predict:* what will its test MSE be?
+# We make targets that are pure noise, with variance 1, so no model's generalisation error can be below 1. We fit 500 models to 20 training points, each model with three random, useless features of its own, and keep the one that does best on 20 test points. *Predict:* what will its test MSE be?
 
 # %% tags=["demo"]
 with needs(least_squares):
     scoring_plots.lucky_winner(least_squares)
 
 # %% [markdown]
-# Notice that the winner scores 0.61, which seems to explain about 40% of pure noise, and that on fresh data it is just one of the crowd. It won by luck. **Choosing is a kind of fitting**, and data that has been used to choose can no longer give an honest score. So we need three sets:
+# Each dot is one model. Notice that the winner, furthest to the left, scores 0.61, and so seems to explain about 40% of pure noise. Its height shows that on fresh data it is just one of the crowd. It won by luck. **Choosing is a kind of fitting**, and data that has been used to choose can no longer give an honest score. So we need three sets:
 #
 # | Set | Used to | How often |
 # |---|---|---|
@@ -594,7 +594,7 @@ with needs(design_matrix, validation_curve, split_indices, cross_validate):
     print(f"Chosen: M = {best}, with validation MSE {scores[best].mean():.3f}. Test MSE: {error:.3f}")
 
 # %% [markdown]
-# Notice that cross-validation firmly rejects degrees 0 to 2, but that from 3 to 8 the means differ far less than the folds do. Degree 5 wins narrowly, and another sample could crown another; among near ties, it is sensible to take the simplest. The number to report is the test MSE, 0.092, and not the winning 0.077. Coming from only ten points, it too is rough.
+# Notice that cross-validation firmly rejects degrees 0 to 2, but that from 3 to 8 the means differ far less than the folds do. Degree 5 wins narrowly, and another sample could crown another; among near ties, it is sensible to take the simplest. The number to report is the test MSE, 0.092, though from only ten points it is rough. The winning 0.077 is below the noise floor of 0.09, so it cannot last.
 
 # %% [markdown] tags=["quiz"]
 # **Question 8.** Cross-validation has chosen a degree, after fitting five sets of weights for it. Which weights do you put to use?
@@ -631,7 +631,8 @@ with needs(design_matrix, validation_curve, split_indices, cross_validate):
 
 # %% tags=["demo"]
 features = districts.drop(columns="MedHouseVal")
-X_homes = np.column_stack([np.ones(len(features)), features])
+features.insert(0, "bias", 1.0)
+X_homes = features.to_numpy(float)
 t_homes = districts["MedHouseVal"].to_numpy()
 
 with needs(least_squares, mean_squared_error, split_indices):
@@ -639,7 +640,7 @@ with needs(least_squares, mean_squared_error, split_indices):
     train, test = map(np.array, split_indices(len(t_homes), 0.2, seed=42))
     w = np.ravel(least_squares(X_homes[train], t_homes[train]))
     y = X_homes @ w
-    for name, weight in zip(["bias", *features], w, strict=True):
+    for name, weight in zip(features, w, strict=True):
         print(f"{name:<11}{weight:>13.6g}")
     print(f"\nTraining MSE {mean_squared_error(t_homes[train], y[train]):.8f}")
     print(f"Test MSE     {mean_squared_error(t_homes[test], y[test]):.7f}")
@@ -679,7 +680,7 @@ with needs(least_squares, mean_squared_error, split_indices):
 # %% [markdown]
 # ## 2.9 Solve, never invert
 #
-# One puzzle remains. Why should right answers disagree about the weights of degree 9?
+# One puzzle remains from section 2.2. Why should right answers disagree about the weights of degree 9?
 #
 # A computer keeps about 16 significant digits of each number. Between 0 and 1 the columns $x^8$ and $x^9$ look much alike, so very different weights give almost the same curve, and a tiny rounding error can move the weights a long way. It is chapter 1's narrow valley, in ten dimensions.
 #
@@ -707,7 +708,7 @@ with needs(design_matrix):
     print(f"At M = 9, κ is {np.linalg.cond(X):.0e} for X and {np.linalg.cond(A):.0e} for XᵀX.")
 
 # %% [markdown]
-# Notice on the left that both routes through $X^\top X$ lose digits about twice as fast as the third, and have almost none left at degree 9. That is why right answers disagreed. On the right, those two routes part company. The errors that `solve` makes in the weights cancel each other, so its prediction is still excellent. Those of the inverse do not.
+# Notice on the left that both routes through $X^\top X$ lose digits about twice as fast as the third, and have almost none left at degree 9. That is why right answers disagree. On the right, those two routes part company. The errors that `solve` makes in the weights cancel each other, so its prediction is still excellent. Those of the inverse do not.
 #
 # So read $(X^\top X)^{-1}$ as "solve", never as "invert": solving is less work and more accurate. When the weights themselves matter, work on $X$ itself.
 #
@@ -717,11 +718,12 @@ with needs(design_matrix):
 
 # %% tags=["demo"]
 longley, longley_weights = data.nist("longley")
+longley.insert(0, "bias", 1.0)
 filip, filip_weights = data.nist("filip")
 
 with needs(design_matrix, least_squares):
     problems = {
-        "Longley": (np.column_stack([np.ones(16), longley.drop(columns="y")]), longley["y"], longley_weights),
+        "Longley": (longley.drop(columns="y").to_numpy(float), longley["y"], longley_weights),
         "Filip": (np.array(design_matrix(filip["x"].to_numpy(), 10)), filip["y"], filip_weights),
     }
     print(f"{'correct digits':<18}{'κ':>7}{'yours':>9}{'scikit-learn':>14}")
@@ -751,7 +753,7 @@ with needs(design_matrix, mean_squared_error):
         print(f"Degree 9, {name + ':':<8} training MSE {mean_squared_error(t, fitter.fit(X, t).predict(X)):.4f}")
 
 # %% [markdown]
-# On California, scikit-learn's split and fit match yours in every printed digit. On degree 9, the default (in version 1.9) has quietly given up one of the ten directions in which the weights can move, and no longer passes through the points. Knowing what the answer should be is how you catch such things.
+# On California, scikit-learn's split and fit match yours in every printed digit. On degree 9, the default (in version 1.9) has quietly given up one of the ten directions in which the weights can move, and no longer passes through the points. Only knowing the right answer let us catch it.
 
 # %% [markdown] tags=["quiz"]
 # **Question 11.** Two programs fit degree 9 to the same points. Their weights differ in the third digit, and their curves look identical. What is the likeliest cause?

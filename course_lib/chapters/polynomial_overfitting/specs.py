@@ -221,8 +221,8 @@ EXERCISES = [
         section="2.7",
         returns="a list of k pairs (train, validation) of arrays of integers",
         groups=[
-            Group("unequal folds", _unequal_folds, cases=3),
-            Group("equal folds", _equal_folds, cases=3),
+            Group("k does not divide n", _unequal_folds, cases=3),
+            Group("k divides n", _equal_folds, cases=3),
             Group("one example a fold", _single_folds, cases=1, edge=True),
         ],
         view=_folds_view,
