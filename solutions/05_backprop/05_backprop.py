@@ -92,7 +92,6 @@ plots.xor_by_hand()
 #
 # Apply $\sigma$ to every entry of `z`. For huge inputs such as $\pm 1000$ the result must be 1 or 0, not `nan` or an error. With `np.exp`, the formula as written manages that, and its overflow warning costs no marks.
 
-
 # %% nbgrader={"grade": false, "grade_id": "sigmoid", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def sigmoid(z, slope=1.0):
     """The sigmoid of each entry of z.
@@ -104,12 +103,10 @@ def sigmoid(z, slope=1.0):
     return 1 / (1 + np.exp(-slope * z))
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_sigmoid", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check(sigmoid)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(sigmoid)
 ### END HIDDEN TESTS
 
@@ -121,7 +118,6 @@ hidden_test(sigmoid)
 # ### Exercise: `sigmoid_derivative`
 #
 # Return the derivative with respect to $z$. The argument is $z$ itself, which has not yet been through the sigmoid.
-
 
 # %% nbgrader={"grade": false, "grade_id": "sigmoid_derivative", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def sigmoid_derivative(z, slope=1.0):
@@ -135,12 +131,10 @@ def sigmoid_derivative(z, slope=1.0):
     return slope * a * (1 - a)
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_sigmoid_derivative", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check(sigmoid_derivative)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(sigmoid_derivative)
 ### END HIDDEN TESTS
 
@@ -171,7 +165,6 @@ with needs(sigmoid, sigmoid_derivative):
 #
 # Return $f(z)$ for each of the six names. `np.tanh` and `np.maximum` will help. So will `np.where(condition, a, b)`, which takes `a` where the condition holds and `b` elsewhere: sinc must be right at $z = 0$ too. NumPy works out both `a` and `b` first, so it may warn of a 0/0 that it then discards. That costs no marks.
 
-
 # %% nbgrader={"grade": false, "grade_id": "activation", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def activation(z, name):
     """The activation function called `name`, applied to each entry of z.
@@ -198,12 +191,10 @@ def activation(z, name):
     raise ValueError(f"unknown activation {name!r}")
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_activation", "locked": true, "points": 2, "schema_version": 3, "solution": false, "task": false}
 check(activation)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(activation)
 ### END HIDDEN TESTS
 
@@ -211,7 +202,6 @@ hidden_test(activation)
 # ### Exercise: `activation_derivative`
 #
 # Now the third column of the table. Return an array in the shape of `z`, even for `"linear"`. ReLU has a corner at exactly 0, and any slope is accepted there.
-
 
 # %% nbgrader={"grade": false, "grade_id": "activation_derivative", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def activation_derivative(z, name):
@@ -238,12 +228,10 @@ def activation_derivative(z, name):
     raise ValueError(f"unknown activation {name!r}")
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_activation_derivative", "locked": true, "points": 2, "schema_version": 3, "solution": false, "task": false}
 check(activation_derivative)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(activation_derivative)
 ### END HIDDEN TESTS
 
@@ -280,7 +268,6 @@ with needs(activation, activation_derivative):
 #
 # Return the hidden neuron's output $a$, and then the prediction $y$.
 
-
 # %% nbgrader={"grade": false, "grade_id": "scalar_forward", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def scalar_forward(x, w1, b1, w2, b2):
     """The forward phase with one sigmoid hidden neuron and one linear output.
@@ -294,12 +281,10 @@ def scalar_forward(x, w1, b1, w2, b2):
     return a, y
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_scalar_forward", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check(scalar_forward)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(scalar_forward)
 ### END HIDDEN TESTS
 
@@ -332,7 +317,6 @@ diagrams.chain()
 #
 # Run the forward phase, then the four steps. Return the derivatives in the order of the arguments.
 
-
 # %% nbgrader={"grade": false, "grade_id": "scalar_gradient", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def scalar_gradient(x, t, w1, b1, w2, b2):
     """The gradient of E = (t - y)² / 2 for the network of scalar_forward.
@@ -347,12 +331,10 @@ def scalar_gradient(x, t, w1, b1, w2, b2):
     return delta1 * x, delta1, delta2 * a, delta2
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_scalar_gradient", "locked": true, "points": 3, "schema_version": 3, "solution": false, "task": false}
 check(scalar_gradient)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(scalar_gradient)
 ### END HIDDEN TESTS
 
@@ -401,7 +383,6 @@ with needs(scalar_forward, scalar_gradient):
 #
 # Apply softmax to each row, and stay finite however large or small the entries are. With `axis=1, keepdims=True`, both `np.max` and `np.sum` give an $(N, 1)$ column that lines up with the rows.
 
-
 # %% nbgrader={"grade": false, "grade_id": "softmax", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def softmax(Z):
     """Each row of Z turned into probabilities that add up to 1.
@@ -414,12 +395,10 @@ def softmax(Z):
     return powers / np.sum(powers, axis=1, keepdims=True)
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_softmax", "locked": true, "points": 2, "schema_version": 3, "solution": false, "task": false}
 check(softmax)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(softmax)
 ### END HIDDEN TESTS
 
@@ -434,7 +413,6 @@ hidden_test(softmax)
 # | $i + 1$ | `layers[i]` | `As[i]` | `Zs[i]` | `names[i]` | `As[i + 1]` |
 #
 # The prediction is `As[-1]`. From here on, loop over layers but use `@` within a layer. Loops over single numbers earn the same marks, but would make training take many minutes.
-
 
 # %% nbgrader={"grade": false, "grade_id": "forward", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def forward(X, layers, names):
@@ -455,18 +433,15 @@ def forward(X, layers, names):
     return Zs, As
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_forward", "locked": true, "points": 3, "schema_version": 3, "solution": false, "task": false}
 check(forward)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(forward)
 ### END HIDDEN TESTS
 
 # %% [markdown]
 # Here is the XOR network of section 5.1 in this form. We also define `network_output`, for when we want only the prediction.
-
 
 # %% tags=["demo"]
 def network_output(X, layers, names):
@@ -524,7 +499,6 @@ with needs(forward):
 #
 # Return $\Delta$: for cross-entropy if `name` is `"softmax"`, and otherwise for the squared error. Do not sum or average over the examples.
 
-
 # %% nbgrader={"grade": false, "grade_id": "output_delta", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def output_delta(T, Y, Z, name):
     """dE/dZ for the last layer, whose sums are Z, outputs Y and activation `name`.
@@ -540,12 +514,10 @@ def output_delta(T, Y, Z, name):
     return residuals * activation_derivative(Z, name)
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_output_delta", "locked": true, "points": 2, "schema_version": 3, "solution": false, "task": false}
 check(output_delta)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(output_delta)
 ### END HIDDEN TESTS
 
@@ -589,7 +561,6 @@ diagrams.routes()
 #
 # `Z` and `name` belong to *this* layer; `delta_next` and `W_next` belong to the layer that it feeds. The example is the figure's.
 
-
 # %% nbgrader={"grade": false, "grade_id": "hidden_delta", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def hidden_delta(delta_next, W_next, Z, name):
     """dE/dZ for a hidden layer, whose sums are Z and whose activation is `name`.
@@ -602,12 +573,10 @@ def hidden_delta(delta_next, W_next, Z, name):
     return blame * activation_derivative(Z, name)
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_hidden_delta", "locked": true, "points": 3, "schema_version": 3, "solution": false, "task": false}
 check(hidden_delta)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(hidden_delta)
 ### END HIDDEN TESTS
 
@@ -637,7 +606,6 @@ hidden_test(hidden_delta)
 #
 # Return one layer's two gradients, **summed** over the examples.
 
-
 # %% nbgrader={"grade": false, "grade_id": "layer_gradient", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def layer_gradient(A_in, delta):
     """dE/dW and dE/db for a layer, from its input and its deltas.
@@ -652,12 +620,10 @@ def layer_gradient(A_in, delta):
     return dW, db
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_layer_gradient", "locked": true, "points": 2, "schema_version": 3, "solution": false, "task": false}
 check(layer_gradient)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(layer_gradient)
 ### END HIDDEN TESTS
 
@@ -671,7 +637,6 @@ hidden_test(layer_gradient)
 # 3. Go through the layers from last to first. At each, find its gradients from its input and its deltas. Then, unless it is the first, use its deltas and its weights to find the deltas of the layer before.
 #
 # Keep the table of section 5.4 in view, because the indices are the hard part. If the check names several layers, start with the one nearest the output: a wrong delta spoils every layer before it.
-
 
 # %% nbgrader={"grade": false, "grade_id": "backward", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def backward(X, T, layers, names):
@@ -693,12 +658,10 @@ def backward(X, T, layers, names):
     return gradients[::-1]
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_backward", "locked": true, "points": 4, "schema_version": 3, "solution": false, "task": false}
 check(backward)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(backward)
 ### END HIDDEN TESTS
 
@@ -708,7 +671,6 @@ hidden_test(backward)
 # Outside this course there is no `check`. How would you know that your gradient is right? It is tempting to train, and see whether the error falls. Let us try that on two sabotaged copies. One takes $\partial E / \partial y$ to be $t - y$, which flips every sign. The other forgets the first layer's biases.
 #
 # *Predict:* which of them will gradient descent expose?
-
 
 # %% tags=["demo"]
 def sign_flipped(*arguments):
@@ -734,9 +696,7 @@ with needs(forward, backward):
         for _ in range(400):
             curves[label].append(xor_error(layers))
             pairs = zip(layers, gradient(X_xor, T_xor, layers, test_names), strict=True)
-            layers = [
-                (W - np.asarray(dW), b - np.asarray(db)) for (W, b), (dW, db) in pairs
-            ]  # η = 1
+            layers = [(W - np.asarray(dW), b - np.asarray(db)) for (W, b), (dW, db) in pairs]  # η = 1
     plots.wrong_gradients(curves)
 
 # %% [markdown]
@@ -747,7 +707,6 @@ with needs(forward, backward):
 # $$\frac{\partial E}{\partial w} \approx \frac{E(w + \varepsilon) - E(w - \varepsilon)}{2\varepsilon}, \qquad \varepsilon = 10^{-5}.$$
 #
 # Test on layers of unequal size, so that a missing transpose cannot hide, and with biases that are not zero.
-
 
 # %% tags=["demo"]
 def finite_differences(parameters, epsilon=1e-5):
@@ -762,9 +721,7 @@ def finite_differences(parameters, epsilon=1e-5):
 
 
 with needs(forward, backward):
-    found = [
-        list(gradient(X_xor, T_xor, test_layers, test_names)) for gradient in candidates.values()
-    ]
+    found = [list(gradient(X_xor, T_xor, test_layers, test_names)) for gradient in candidates.values()]
     print(f"{'Largest gap':<16}", *(f"{label:>17}" for label in candidates))
     for i in range(2):
         for j, part in enumerate(["weights", "biases"]):
@@ -803,7 +760,6 @@ with needs(forward, backward):
 #
 # The check looks at shapes, means and spreads, not at the particular numbers. If yours differ from ours, so will the results below, a little.
 
-
 # %% nbgrader={"grade": false, "grade_id": "init_layers", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def init_layers(sizes, seed):
     """Random starting weights and zero biases.
@@ -823,12 +779,10 @@ def init_layers(sizes, seed):
     return layers
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_init_layers", "locked": true, "points": 2, "schema_version": 3, "solution": false, "task": false}
 check(init_layers)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(init_layers)
 ### END HIDDEN TESTS
 
@@ -841,9 +795,7 @@ noise = np.random.RandomState(0).normal(size=(200, 100))
 with needs(forward, init_layers):
     start = examples.as_arrays(init_layers([100] * 5, 0))
     scaled = {factor: [(factor * W, b) for W, b in start] for factor in [0.25, 1, 4]}
-    plots.spreads(
-        {factor: network_output(noise, scaled[factor], ["tanh"] * 4) for factor in scaled}
-    )
+    plots.spreads({factor: network_output(noise, scaled[factor], ["tanh"] * 4) for factor in scaled})
 
 # %% [markdown]
 # Notice that small weights let the signal die away, so the last layer hears almost nothing, while large ones push most neurons into saturation near $\pm 1$. Our rule for $c$ assumed inputs of size about 1, so we must also scale the data.
@@ -876,7 +828,6 @@ with needs(forward, init_layers):
 #
 # Return the new weights, then the new step. Build new arrays: `w += step` would change the caller's.
 
-
 # %% nbgrader={"grade": false, "grade_id": "momentum_step", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def momentum_step(w, step, gradient, learning_rate, momentum):
     """One step of gradient descent with momentum. `step` is the previous step.
@@ -890,12 +841,10 @@ def momentum_step(w, step, gradient, learning_rate, momentum):
     return w + new_step, new_step
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_momentum_step", "locked": true, "points": 2, "schema_version": 3, "solution": false, "task": false}
 check(momentum_step)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(momentum_step)
 ### END HIDDEN TESTS
 
@@ -928,7 +877,6 @@ with needs(momentum_step):
 #
 # Must we look at every example before taking one step? A few random ones already give a rough gradient. We shuffle the rows, cut them into **batches**, and step after each. As in chapter 4, one pass through all the rows is an epoch. Batches of one row give **per-sample** training, as for the perceptron. Anything between one row and all of them, typically a few dozen, is a **mini-batch**.
 
-
 # %% tags=["demo"]
 def make_batches(n, batch_size, epochs, seed=0):
     """A list of arrays of row numbers. Each epoch uses every row once, in a new order."""
@@ -949,7 +897,6 @@ print(*make_batches(5, batch_size=2, epochs=2))
 # 3. Move every `W` and `b` with `momentum_step`.
 #
 # Finish the whole backward pass before you move anything: deltas sent back through weights that have already moved are not the gradient. Leave the list `layers` and its arrays as they were, and work on a new list. A pair `(W, b)` is a tuple and cannot be edited, so replace it whole.
-
 
 # %% nbgrader={"grade": false, "grade_id": "train_network", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def train_network(X, T, layers, names, batches, learning_rate, momentum):
@@ -974,18 +921,15 @@ def train_network(X, T, layers, names, batches, learning_rate, momentum):
     return current
     ### END SOLUTION
 
-
 # %% nbgrader={"grade": true, "grade_id": "test_train_network", "locked": true, "points": 4, "schema_version": 3, "solution": false, "task": false}
 check(train_network)
 ### BEGIN HIDDEN TESTS
 from autograder.hidden import hidden_test
-
 hidden_test(train_network)
 ### END HIDDEN TESTS
 
 # %% [markdown]
 # Your network is complete. To watch it learn, we wrap it in a function that keeps the layers after every epoch. Each epoch is one call of `train_network`, so its momentum starts afresh.
-
 
 # %% tags=["demo"]
 def history(X, T, sizes, names, epochs, batch_size, learning_rate, momentum=0.9):
@@ -1001,7 +945,6 @@ def history(X, T, sizes, names, epochs, batch_size, learning_rate, momentum=0.9)
 def mse(T, Y):
     return np.mean((Y - T) ** 2)
 
-
 # %% [markdown]
 # *Predict:* we fit 60 points on a curve with one learning rate, no momentum, and three batch sizes. Which gets furthest in 150 epochs?
 
@@ -1013,9 +956,7 @@ with needs(forward, init_layers, train_network):
     curves = {}
     for label, batch_size in [("all 60 rows", 60), ("mini-batches of 4", 4), ("per-sample", 1)]:
         kept = history(X_curve, T_curve, [1, 8, 1], regression, 150, batch_size, 0.05, momentum=0)
-        curves[label] = [
-            mse(T_curve, network_output(X_curve, layers, regression)) for layers in kept
-        ]
+        curves[label] = [mse(T_curve, network_output(X_curve, layers, regression)) for layers in kept]
     plots.batch_sizes(curves)
 
 # %% [markdown]
@@ -1033,9 +974,7 @@ with needs(forward, init_layers, train_network):
     for label, layers in starts.items():
         trained = train_network(X_xor, T_xor, layers, names, make_batches(4, 4, 500), 1.0, 0.9)
         xor_networks[label] = examples.as_arrays(trained)
-        print(
-            f"From {label:<15}", network_output(X_xor, xor_networks[label], names).ravel().round(2)
-        )
+        print(f"From {label:<15}", network_output(X_xor, xor_networks[label], names).ravel().round(2))
     plots.xor_regions(xor_networks, lambda X, layers: network_output(X, layers, names))
 
 # %% [markdown]
@@ -1054,14 +993,9 @@ with needs(forward, init_layers, train_network):
     island_history = history(X_islands, T_islands, [2, 16, 16, 1], island_names, 120, 32, 0.2)
     is_island = network_output(X_fresh, island_history[-1], island_names) > 0.5
     island_accuracy = np.mean(is_island == T_fresh)
-    print(
-        f"Right on {island_accuracy:.1%} of fresh points. Always saying 0 scores {1 - T_fresh.mean():.1%}."
-    )
+    print(f"Right on {island_accuracy:.1%} of fresh points. Always saying 0 scores {1 - T_fresh.mean():.1%}.")
     plots.explore_islands(
-        X_islands,
-        T_islands,
-        island_history,
-        lambda X, layers: network_output(X, layers, island_names),
+        X_islands, T_islands, island_history, lambda X, layers: network_output(X, layers, island_names)
     )
 
 # %% [markdown]
@@ -1117,10 +1051,7 @@ with needs(forward, init_layers, train_network):
     layers = history(X_train, t_train[:, None], [8, 32, 1], ["tanh", "linear"], 20, 64, 0.02)[-1]
     y_network = network_output(X_test, layers, ["tanh", "linear"])[:, 0]
     housing_mse = mse(t_test, y_network)
-    models = {
-        "Linear model": (y_linear, mse(t_test, y_linear)),
-        "Your network": (y_network, housing_mse),
-    }
+    models = {"Linear model": (y_linear, mse(t_test, y_linear)), "Your network": (y_network, housing_mse)}
     plots.housing(t_test, models)
 
 # %% [markdown]
@@ -1133,9 +1064,7 @@ with needs(forward, init_layers, train_network):
 # %% tags=["demo"]
 from sklearn.model_selection import train_test_split
 
-X_seen, X_held, seen_labels, held_labels = train_test_split(
-    pixels / 16, labels, test_size=0.2, random_state=42
-)
+X_seen, X_held, seen_labels, held_labels = train_test_split(pixels / 16, labels, test_size=0.2, random_state=42)
 one_hot, classifier = np.eye(10), ["relu", "softmax"]
 
 
@@ -1161,28 +1090,12 @@ import warnings
 
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
-plain = {
-    "solver": "sgd",
-    "momentum": 0.9,
-    "nesterovs_momentum": False,
-    "alpha": 0,
-    "random_state": 0,
-}
+plain = {"solver": "sgd", "momentum": 0.9, "nesterovs_momentum": False, "alpha": 0, "random_state": 0}
 prices = MLPRegressor(
-    hidden_layer_sizes=[32],
-    activation="tanh",
-    max_iter=20,
-    batch_size=64,
-    learning_rate_init=0.02,
-    **plain,
+    hidden_layer_sizes=[32], activation="tanh", max_iter=20, batch_size=64, learning_rate_init=0.02, **plain
 )
 reader = MLPClassifier(
-    hidden_layer_sizes=[128],
-    activation="relu",
-    max_iter=40,
-    batch_size=32,
-    learning_rate_init=0.2,
-    **plain,
+    hidden_layer_sizes=[128], activation="relu", max_iter=40, batch_size=32, learning_rate_init=0.2, **plain
 )
 
 with warnings.catch_warnings(action="ignore"):  # it warns that we limit the epochs
