@@ -28,6 +28,13 @@ ridge_gradient.slip(
     new="lam / 2 * w",
 )
 ridge_gradient.slip(
+    "penalty_summed",
+    "Every weight is given the same share of the penalty, a sum over all of them. Only one term "
+    "of the penalty contains a given weight, so its derivative has no sum.",
+    old="lam * w",
+    new="lam * np.sum(w)",
+)
+ridge_gradient.slip(
     "residual_sign",
     "The data's share has the wrong sign. A residual is the prediction minus the target.",
     old="X @ w - t",
@@ -156,6 +163,24 @@ def _(X: Array, t: Array, lam: float) -> Any:
     return np.append(t.mean(), ridge(X[:, 1:] - X[:, 1:].mean(axis=0), t - t.mean(), lam))
 
 
+@ridge_free_bias.mistake(
+    "bias_replaced_afterwards",
+    "These are plain `ridge`'s weights, with the mean of t put in for the bias. Freeing the bias "
+    "changes the other weights too, so it must be free in the equations that you solve.",
+)
+def _(X: Array, t: Array, lam: float) -> Any:
+    return np.append(t.mean(), ridge(X, t, lam)[1:])
+
+
+@ridge_free_bias.mistake(
+    "bias_split_off",
+    "The bias is the mean of t, and the other weights are fitted without it. That shortcut needs "
+    "centred features, and these are not. Solve for all the weights together.",
+)
+def _(X: Array, t: Array, lam: float) -> Any:
+    return np.append(t.mean(), ridge(X[:, 1:], t - t.mean(), lam))
+
+
 @ridge_free_bias.alternative("centre_then_ridge")
 def _(X: Array, t: Array, lam: float) -> Any:
     means = X[:, 1:].mean(axis=0)
@@ -214,6 +239,15 @@ standardize.slip(
 )
 
 
+@standardize.mistake(
+    "integer_tables",
+    "When a table holds whole numbers, so does a copy of it, and the scaled values lose their "
+    "decimals as you write them in. Build new arrays, or convert to floats first.",
+)
+def _(X_train: Array, X_new: Array) -> Any:
+    return [((X - X_train.mean(0)) / X_train.std(0)).astype(X.dtype) for X in (X_train, X_new)]
+
+
 @standardize.alternative("loops")
 def _(X_train: Array, X_new: Array) -> Any:
     tables = [X_train.tolist(), X_new.tolist()]
@@ -234,7 +268,8 @@ select_lambda = Answers("select_lambda")
 select_lambda.slip(
     "scored_where_fitted",
     "This is always the smallest λ, which is what wins when a model is scored on the rows that it "
-    "was fitted to. Fit on the training rows, and score on the validation rows.",
+    "was fitted to. Fit on the training rows, and score on the validation rows. If you do, "
+    "check that you square the residuals before you average them.",
     old="X_val @ w - t_val",
     new="X_train @ w - t_train",
 )
@@ -317,6 +352,26 @@ soft_threshold.slip(
     new="z",
 )
 soft_threshold.slip(
+    "negatives_move_away",
+    "γ is subtracted whatever the sign, so negative values move away from zero. They must rise.",
+    old="np.sign(z) * np.maximum(np.abs(z) - gamma, 0)",
+    new="np.where(np.abs(z) > gamma, z - gamma, 0)",
+)
+soft_threshold.slip(
+    "one_number_only",
+    "It works on one number, but not on an array. Python's `if` and `max` need a single yes or "
+    "no; `np.where` and `np.maximum` decide entry by entry.",
+    old="np.maximum",
+    new="max",
+)
+soft_threshold.slip(
+    "largest_of_the_array",
+    "Every result has the same size. `np.max` finds the largest entry of one array, whereas "
+    "`np.maximum` compares two things entry by entry.",
+    old="np.maximum",
+    new="np.max",
+)
+soft_threshold.slip(
     "threshold_halved",
     "Values move by γ/2. The lasso will halve α before it calls this function; use γ as given.",
     old="- gamma",
@@ -363,6 +418,13 @@ lasso_coordinate.slip(
     "features leave unexplained, so the old w[d] must not affect the result.",
     old=" + w[d] * column",
     new="",
+)
+lasso_coordinate.slip(
+    "own_share_subtracted_twice",
+    "Feature d's share is taken away twice. The full prediction already includes it, so to leave "
+    "it out of the remainder you must give it back.",
+    old="+ w[d] * column",
+    new="- w[d] * column",
 )
 lasso_coordinate.slip(
     "not_divided",
@@ -445,6 +507,13 @@ lasso.slip(
     new="d, alpha / 2)",
 )
 _sweeping_slips(lasso)
+lasso.slip(
+    "integer_weights",
+    "Every weight is a whole number. An array made from integer zeros can hold only integers, so "
+    "each update loses its decimals. Start from floats.",
+    old="np.zeros(X.shape[1])",
+    new="np.zeros(X.shape[1], dtype=int)",
+)
 lasso.slip("all_at_once", _ALL_AT_ONCE, old="(X, t, w, d", new="(X, t, before, d")
 
 
@@ -510,6 +579,13 @@ elastic_net.slip(
     "β counts for half. Only α is halved: βw² is a square like the error, so their 2s cancel.",
     old="+ beta",
     new="+ beta / 2",
+)
+elastic_net.slip(
+    "beta_outside_the_division",
+    "β is added to the weight after the division. It belongs in the denominator: check your "
+    "brackets.",
+    old="(column @ column + beta)",
+    new="(column @ column) + beta",
 )
 elastic_net.slip("threshold_not_halved", _WHOLE_ALPHA, old="alpha / 2", new="alpha")
 _sweeping_slips(elastic_net)

@@ -131,7 +131,7 @@ with needs(ridge_gradient):
 #
 # ### Exercise: `ridge`
 #
-# Return the ridge weights, with **every** weight penalised. Use `X` as it is, without adding a column. `np.eye` makes an identity matrix, and, as in chapter 2, solving is better than inverting.
+# Return the ridge weights, with **every** weight penalised. Use `X` as it is, without adding a column. `np.eye(D)` makes the identity matrix, where $D$ counts the columns of `X` and not its rows. As in chapter 2, solving is better than inverting.
 
 # %% nbgrader={"grade": false, "grade_id": "ridge", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def ridge(X, t, lam):
@@ -310,7 +310,7 @@ hidden_test(standardize)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# *Predict:* one clinic measures height in metres and another in centimetres, so the second one's `bmi` is 10,000 times smaller. Both fit ridge to the same patients, with $\lambda = 1$. Will their predictions agree?
+# *Predict:* one clinic measures height in metres and another in centimetres, so the second one's `bmi` (mass over height squared) is 10,000 times smaller. Both fit ridge to the same patients, with $\lambda = 1$. Will their predictions agree?
 
 # %% tags=["demo"]
 patients = data.diabetes()
@@ -365,7 +365,7 @@ with needs(ridge_free_bias, standardize):
 #
 # ### Exercise: `select_lambda`
 #
-# For each value in `lams`, fit `ridge_free_bias` to the training rows and find its mean squared error on the validation rows. Return the **value** with the lowest error, or the first such value if there is a tie. Both matrices are ready to use, with their column of ones: do not scale them. `lams` may be in any order.
+# For each value in `lams`, fit `ridge_free_bias` to the training rows and find its mean squared error on the validation rows. Return the **value** with the lowest error; if several tie, any of them will do. Both matrices are ready to use, with their column of ones: do not scale them. `lams` may be in any order.
 
 # %% nbgrader={"grade": false, "grade_id": "select_lambda", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def select_lambda(X_train, t_train, X_val, t_val, lams):
@@ -436,10 +436,12 @@ t_centred = progression - progression.mean()
 with needs(ridge, standardize):
     Z = np.array(standardize(raw, raw)[0])
     path_lams = np.logspace(-2, 5, 80)
-    plots.ridge_path(path_lams, [ridge(Z, t_centred, lam) for lam in path_lams], names)
+    path = [ridge(Z, t_centred, lam) for lam in path_lams]
+    plots.ridge_path(path_lams, path, names)
+    print("At λ = 100,000:", *[f"{weight:.3f}" for weight in path[-1]])
 
 # %% [markdown]
-# Notice `s1` and `s2`. These two cholesterol readings are nearly the same feature (their correlation is 0.90), and least squares gives them large weights of opposite sign: the polynomial's balancing act again. They are the first to collapse. Notice also that no weight settles at zero. However large $\lambda$ is, the clinic must still take all ten measurements.
+# Notice `s1` and `s2`. These two cholesterol readings are nearly the same feature (their correlation is 0.90), and least squares gives them large weights of opposite sign: the polynomial's balancing act again. They are the first to collapse. On the right the lines seem to reach zero, but the printed weights show that none has. However large $\lambda$ is, the clinic must still take all ten measurements.
 
 # %% [markdown] tags=["quiz"]
 # **Question 7.** As $\lambda$ grows, what is certain to shrink?
@@ -463,7 +465,7 @@ with needs(ridge, standardize):
 #
 # The sum of absolute values is the **L1 norm**, and ordinary length is the **L2 norm**. The price is now called $\alpha$ (alpha). Take care: as is common for the lasso, **this error has no ½**.
 #
-# The absolute value has a kink at zero, where it has no derivative. To see what that does, take a single weight whose error is $(w - z)^2$, so that the data alone would choose $w = z$.
+# The absolute value has a kink at zero, where it has no derivative. To see what that does, take a single weight whose error is $(w - z)^2$, so that the data alone would choose $w = z$. (This $z$ has nothing to do with the standardised features.)
 #
 # **Move the slider.** For which $z$ is the lowest point *exactly* at zero on the right? And on the left?
 
@@ -858,6 +860,7 @@ with needs(standardize, ridge, lasso, elastic_net):
 # | $I$, $I_0$ | | the identity matrix; the same with 0 for the bias |
 # | $S(z, \gamma)$ | `soft_threshold` | $z$ moved towards zero by $\gamma$ |
 # | $\mathbf{x}_d$, $\mathbf{r}$ | `X[:, d]` | a feature's column; what the other features leave unexplained |
+# | $z$, $c$ | | in a coordinate update, $\mathbf{x}_d^\top \mathbf{r}$ and $\mathbf{x}_d^\top \mathbf{x}_d$ |
 #
 # Before you hand in, choose *Kernel → Restart Kernel and Run All Cells*, read the last cell's report, and save.
 
