@@ -149,6 +149,13 @@ perceptron_update.slip(
     new="(t - z)",
 )
 perceptron_update.slip(
+    "bias_is_an_array",
+    "The values are right, but `b` comes back as an array with one entry. `perceptron_predict` "
+    "returns an array even for one row, so take the prediction out of it first.",
+    old="b + step",
+    new="np.array([b + step])",
+)
+perceptron_update.slip(
     "half_step",
     "The step is half as long as ours. Some books add η·t·x on a mistake, but our rule uses t − y, "
     "which is then −2 or +2.",
@@ -249,6 +256,20 @@ train_perceptron.slip(
     "needs a fresh one.",
     old="count = 0",
     new="count = mistakes[-1] if mistakes else 0",
+)
+train_perceptron.slip(
+    "update_thrown_away",
+    "The weights never change. `perceptron_update` leaves its arguments alone and returns the new "
+    "`w` and `b`, so you must keep what it returns.",
+    old="w, b = perceptron_update",
+    new="perceptron_update",
+)
+train_perceptron.slip(
+    "mistakes_counted_twice",
+    "The weights are right, but every count is doubled. A mistake makes t − y equal to −2 or +2, "
+    "and should count as one.",
+    old="count += 1",
+    new="count += 2",
 )
 train_perceptron.slip(
     "bias_never_updated",
@@ -362,6 +383,18 @@ boundary_margin.slip(
     new="np.abs(z)",
 )
 boundary_margin.slip(
+    "bias_outside_the_brackets",
+    "The target multiplies only part of the score. It must multiply the bias too.",
+    old="t * z",
+    new="t * (z - b) + b",
+)
+boundary_margin.slip(
+    "every_distance",
+    "These are the signed distances of all the samples. The margin is one number, the worst.",
+    old="np.min(t * z)",
+    new="t * z",
+)
+boundary_margin.slip(
     "mean_distance",
     "This is the average over the samples. The margin is set by the worst one alone.",
     old="np.min",
@@ -437,6 +470,26 @@ pocket_perceptron.slip(
     "a pocket that holds the same array changes with it, and needs a copy of its own.",
     old="return pocket",
     new="return w, pocket[1], pocket[2]",
+)
+pocket_perceptron.slip(
+    "only_the_count_is_kept",
+    "The count is the best of the run, but `w` and `b` are the last. Keep the weights that "
+    "achieved that count, and return those.",
+    old="return pocket",
+    new="return w, b, pocket[2]",
+)
+pocket_perceptron.slip(
+    "bias_not_pocketed",
+    "The pocket takes the better `w`, but keeps the starting `b`. They belong together.",
+    old="pocket = (w, b, errors)",
+    new="pocket = (w, pocket[1], errors)",
+)
+pocket_perceptron.slip(
+    "count_not_pocketed",
+    "The pocket's count is still that of the starting weights, so anything that beats the start "
+    "gets in. When the weights in the pocket change, so must their count.",
+    old="pocket = (w, b, errors)",
+    new="pocket = (w, b, pocket[2])",
 )
 pocket_perceptron.slip(
     "ties_replace",

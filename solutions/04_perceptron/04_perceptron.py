@@ -27,8 +27,6 @@
 # - prove that one neuron cannot compute XOR, and repair that with a feature.
 #
 # **You need** gradient descent and standardising (chapter 1), least squares with a matrix (chapter 2), and the inner product of two vectors. **Time:** about 90 minutes.
-#
-# **How to work.** As before: run the cells in order, write each answer with NumPy and your earlier functions, leave its arguments unchanged, and commit to a guess wherever the text says *Predict*.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false, "task": false}
 import numpy as np
@@ -90,7 +88,7 @@ with needs(classify_by_regression):
     plots.regression_on_labels(flipper, is_gentoo, classify_by_regression)
 
 # %% [markdown]
-# Throughout the chapter, a ring marks a sample that is misclassified. There are few here, but notice that the line runs below 0 and above 1. There is no such thing as a probability of −0.45 or 1.31: a sloping line cannot stay between two limits, and nothing in least squares asks it to.
+# The rings mark the penguins that are misclassified. There are few, but notice that the line runs below 0 and above 1. There is no such thing as a probability of −0.45 or 1.31: a sloping line cannot stay between two limits, and nothing in least squares asks it to.
 #
 # ### Break it: too right
 #
@@ -133,7 +131,7 @@ plots.diagram()
 #
 # ### Exercise: `perceptron_predict`
 #
-# Return $-1$ or $+1$ for each row of `X`. Take care over a score of exactly zero.
+# Return $-1$ or $+1$ for each row of `X`. An `if` can test only one score at a time, and `np.where` all of them. Take care over a score of exactly zero.
 
 # %% nbgrader={"grade": false, "grade_id": "perceptron_predict", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def perceptron_predict(X, w, b):
@@ -209,6 +207,8 @@ with needs(perceptron_predict):
 # ### Exercise: `perceptron_update`
 #
 # Apply the rule once, to one sample. Compute $y$ from the weights as they come in, with $\operatorname{sign}(0) = +1$. Build a new array for the result: `w += ...` would change the caller's, and an array of integers, as `w` may be, cannot hold the new values.
+#
+# You may call `perceptron_predict`, but it takes a matrix and returns an array. `x[None, :]` turns one sample into a matrix with one row, and `[0]` takes the one prediction out of the result.
 
 # %% nbgrader={"grade": false, "grade_id": "perceptron_update", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def perceptron_update(w, b, x, t, learning_rate):
@@ -286,9 +286,7 @@ with needs(perceptron_predict, perceptron_update):
 #
 # ### Exercise: `train_perceptron`
 #
-# Start from the `w` and `b` that you are given. In each epoch, visit the rows **in order** and update after each one. Count the epoch's **mistakes**: the samples that were predicted wrongly *at the moment you visited them*. Stop after the first epoch with no mistakes, or after `max_epochs` epochs, whichever comes first. Record a count for every epoch that you run, including a final 0.
-#
-# You may call your earlier functions. `perceptron_predict` wants a matrix, and `x[None, :]` turns one sample into a matrix with one row.
+# Start from the `w` and `b` that you are given. In each epoch, visit the rows **in order** and update after each one. Count the epoch's **mistakes**: the samples that were predicted wrongly *at the moment you visited them*. Stop after the first epoch with no mistakes, or after `max_epochs` epochs, whichever comes first. Record a count for every epoch that you run, including a final 0. You may call your earlier functions.
 
 # %% nbgrader={"grade": false, "grade_id": "train_perceptron", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def train_perceptron(X, t, w, b, learning_rate, max_epochs):
@@ -327,7 +325,6 @@ hidden_test(train_perceptron)
 X_gentoo, t_gentoo = examples.adelie_and("Gentoo")
 
 with needs(train_perceptron):
-    examples.ensure_it_stops(train_perceptron)
     w, b, mistakes = train_perceptron(X_gentoo, t_gentoo, np.zeros(2), 0.0, 0.5, 100)
     print(f"Updates: {sum(mistakes):g}   epochs: {len(mistakes)}")
     plots.species_boundary(X_gentoo, t_gentoo, "Gentoo", w, b)
@@ -357,7 +354,7 @@ with needs(train_perceptron):
 plots.three_errors()
 
 # %% [markdown]
-# Counting mistakes is what we care about, but notice that it is flat on both sides of its jump, so its gradient gives no direction. Squared error has a slope, but rises again beyond $tz = 1$: that is the punishment for being too right that we saw in section 4.1. The third is zero for a right answer, and slopes for a wrong one. It is the **perceptron error** of sample $n$:
+# Counting mistakes is what we care about, but notice that it is flat on both sides of its jump, so its gradient gives no direction. Squared error, which equals $\tfrac12 (tz - 1)^2$ because $t^2 = 1$, has a slope, but rises again beyond $tz = 1$: that is the punishment for being too right that we saw in section 4.1. The third is zero for a right answer, and slopes for a wrong one. It is the **perceptron error** of sample $n$:
 #
 # $$E_n = \max(0,\; -t_n z_n).$$
 #
@@ -427,7 +424,6 @@ hidden_test(boundary_margin)
 
 # %% tags=["demo"]
 with needs(train_perceptron, boundary_margin):
-    examples.ensure_it_stops(train_perceptron)
     w, b, _ = train_perceptron(X_gentoo, t_gentoo, np.zeros(2), 0.0, 0.5, 100)
     boundaries = {"The perceptron's": (np.array(w), b), "A better one": (np.array([0.7, -0.72]), 0.08)}
     for name, (w, b) in boundaries.items():
@@ -438,7 +434,7 @@ with needs(train_perceptron, boundary_margin):
 #
 # ### The convergence theorem
 #
-# For this argument, fold the bias back into $\mathbf{w}$ by giving every $\mathbf{x}$ an extra entry of 1, and measure all lengths with that entry included. Suppose that no sample is longer than $R$, and that some weight vector $\mathbf{u}$ of length 1 separates the data with margin $\gamma > 0$, so that $t_n \mathbf{u}^\top \mathbf{x}_n \ge \gamma$ for every $n$. Start from $\mathbf{w} = \mathbf{0}$ with $\eta = \tfrac12$. Each mistake then adds $t\,\mathbf{x}$ to $\mathbf{w}$.
+# For this argument, fold the bias back into $\mathbf{w}$ by giving every $\mathbf{x}$ an extra entry of 1, and measure all lengths with that entry included. (The bias now counts towards the length of the weights, so this $\gamma$ can be smaller than `boundary_margin`'s, but it is positive for the same boundaries.) Suppose that no sample is longer than $R$, and that some weight vector $\mathbf{u}$ of length 1 separates the data with margin $\gamma > 0$, so that $t_n \mathbf{u}^\top \mathbf{x}_n \ge \gamma$ for every $n$. Start from $\mathbf{w} = \mathbf{0}$ with $\eta = \tfrac12$. Each mistake then adds $t\,\mathbf{x}$ to $\mathbf{w}$.
 #
 # **Step 1: $\mathbf{w}$ makes steady progress along $\mathbf{u}$.** Each update raises $\mathbf{u}^\top \mathbf{w}$ by $t\,\mathbf{u}^\top \mathbf{x}$, which is at least $\gamma$. After $k$ updates,
 #
@@ -456,7 +452,6 @@ with needs(train_perceptron, boundary_margin):
 
 # %% tags=["demo"]
 with needs(train_perceptron):
-    examples.ensure_it_stops(train_perceptron)
     plots.margins(train_perceptron)
 
 # %% [markdown]
@@ -482,7 +477,6 @@ with needs(train_perceptron):
 X_chinstrap, t_chinstrap = examples.adelie_and("Chinstrap")
 
 with needs(train_perceptron):
-    examples.ensure_it_stops(train_perceptron)
     w, b, mistakes = train_perceptron(X_chinstrap, t_chinstrap, np.zeros(2), 0.0, 0.5, 100)
     plots.trained(X_chinstrap, t_chinstrap, "Chinstrap", w, b, mistakes)
 
@@ -495,7 +489,6 @@ with needs(train_perceptron):
 X_four, t_four = examples.adelie_and("Chinstrap", features=4)
 
 with needs(train_perceptron, boundary_margin):
-    examples.ensure_it_stops(train_perceptron)
     w, b, mistakes = train_perceptron(X_four, t_four, np.zeros(4), 0.0, 0.5, 100)
     print(f"Epochs: {len(mistakes)}   mistakes in the last five:", *map(int, mistakes[-5:]))
     print(f"Margin: {boundary_margin(X_four, t_four, np.array(w), b):.5f}")
@@ -525,7 +518,6 @@ with needs(train_perceptron, boundary_margin):
 
 # %% tags=["demo"]
 with needs(train_perceptron):
-    examples.ensure_it_stops(train_perceptron)
     for rate in [0.001, 0.5, 1000]:
         w, b, mistakes = train_perceptron(X_four, t_four, np.zeros(4), 0.0, rate, 100)
         scaled = np.round(np.array(w) / rate, 2)
@@ -579,13 +571,12 @@ hidden_test(decayed_rate)
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# We go back to the two overlapping bill measurements, and call your `train_perceptron` for one epoch at a time, each with its own rate. After each epoch we count how many of the 219 penguins the weights misclassify.
+# We go back to the two overlapping bill measurements, and call your `train_perceptron` for one epoch at a time, each with its own rate. After each epoch we hold the weights still, and count how many of the 219 penguins they misclassify. This can be far more than the mistakes made *during* the epoch: one update can put many penguins on the wrong side, and the next can rescue them before their turn comes.
 #
 # **Move the slider.** How much decay does it take to calm the count? What goes wrong if the decay is very large?
 
 # %% tags=["demo"]
 with needs(perceptron_predict, train_perceptron, decayed_rate):
-    examples.ensure_it_stops(train_perceptron)
     plots.explore_decay(X_chinstrap, t_chinstrap, perceptron_predict, train_perceptron, decayed_rate)
 
 # %% [markdown]
@@ -637,8 +628,6 @@ hidden_test(pocket_perceptron)
 
 # %% tags=["demo"]
 with needs(perceptron_predict, train_perceptron, pocket_perceptron):
-    examples.ensure_it_stops(train_perceptron)
-    examples.ensure_it_stops(pocket_perceptron)
     last = train_perceptron(X_chinstrap, t_chinstrap, np.zeros(2), 0.0, 0.5, 20)
     best = pocket_perceptron(X_chinstrap, t_chinstrap, np.zeros(2), 0.0, 0.5, 20)
     plots.last_and_pocket(X_chinstrap, t_chinstrap, last[:2], best[:2], perceptron_predict)
@@ -675,7 +664,6 @@ with needs(perceptron_predict, train_perceptron, pocket_perceptron):
 
 # %% tags=["demo"]
 with needs(train_perceptron):
-    examples.ensure_it_stops(train_perceptron)
     plots.gates(train_perceptron)
 
 # %% [markdown]
@@ -719,7 +707,7 @@ with needs(perceptron_update):
 #
 # Invent one new feature, computed from the $x_1$ and $x_2$ of its own row, so that a plane can separate XOR's classes in three dimensions. Return the two columns of `X` unchanged, followed by yours.
 #
-# There are many right answers, and the check accepts any feature that does the job; if it shows you an "expected" result, that is only one of them. To test an idea $f$, add a term $w_3 f(x_1, x_2)$ to each of the four scores above, and see whether the two pairs still add up to the same thing.
+# There are many right answers, and the check accepts any feature that does the job. To test an idea $f$, add a term $w_3 f(x_1, x_2)$ to each of the four scores above, and see whether the two pairs still add up to the same thing.
 
 # %% nbgrader={"grade": false, "grade_id": "xor_features", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def xor_features(X):
@@ -745,14 +733,13 @@ hidden_test(xor_features)
 X_xor, t_xor = examples.gate("XOR")
 
 with needs(train_perceptron, xor_features):
-    examples.ensure_it_stops(train_perceptron)
     features = np.array(xor_features(X_xor), dtype=float)
     w, b, mistakes = train_perceptron(features, t_xor, np.zeros(3), 0.0, 0.5, 2000)
     print(f"Mistakes in epoch {len(mistakes)}: {mistakes[-1]:g}")
     plots.lifted(features, t_xor)
 
 # %% [markdown]
-# Notice that the two diagonals no longer meet, so a plane can pass between them, with the triangles on one side and the circles on the other. The picture shows one such plane, and the unchanged perceptron rule finds one too. (If your feature leaves a very thin margin, 2,000 epochs may be too few; section 4.6 says why.)
+# Notice that the two dashed diagonals, which crossed in the flat square, now pass one above the other, so a plane can pass between them, with the triangles on one side and the circles on the other. The picture shows one such plane, and the unchanged perceptron rule finds one too. (If your feature leaves a very thin margin, 2,000 epochs may be too few; section 4.6 says why.)
 #
 # But *we* had to invent the feature, and nobody could do that by hand for the pixels of a photograph. In chapter 5 a layer of neurons will learn the features, and another neuron will classify with them.
 
@@ -780,7 +767,6 @@ from sklearn.linear_model import Perceptron
 model = Perceptron(eta0=1.0, shuffle=False, tol=None, max_iter=53).fit(X_four, t_four)
 
 with needs(train_perceptron):
-    examples.ensure_it_stops(train_perceptron)
     w, b, _ = train_perceptron(X_four, t_four, np.zeros(4), 0.0, 0.5, 100)
     print(f"Yours         w = {np.round(w, 4)}   b = {b:g}")
     print(f"scikit-learn  w = {np.round(model.coef_[0], 4)}   b = {model.intercept_[0]:g}")

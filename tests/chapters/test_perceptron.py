@@ -161,11 +161,14 @@ def test_a_flat_infinite_or_random_feature_earns_nothing(feature):
     assert xor_share(feature) == 0
 
 
-def test_a_demo_does_not_hang_on_training_that_never_stops():
-    def endless(*_):
-        for _ in itertools.count():
-            pass
+@pytest.mark.parametrize("seed", range(5))
+def test_a_pocket_that_is_empty_until_the_first_visit_loses_marks(seed):
+    def late_pocket(X, t, w, b, learning_rate, epochs):
+        seen = []
+        for n in list(range(len(X))) * epochs:
+            w, b = ref.perceptron_update(w, b, X[n], t[n], learning_rate)
+            seen.append((w, b, np.sum(ref.perceptron_predict(X, w, b) != t)))
+        return min(seen, key=lambda entry: entry[2])
 
-    examples.ensure_it_stops(ref.train_perceptron)
-    with pytest.raises(RuntimeError, match="does not stop"):
-        examples.ensure_it_stops(endless)
+    spec = next(spec for spec in EXERCISES if spec.name == "pocket_perceptron")
+    assert 0 < earned(reference.set_paper(spec, vars(ref), seed), late_pocket, {}) < 1

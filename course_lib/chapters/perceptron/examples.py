@@ -1,13 +1,9 @@
-"""Chapter 4's data, and a guard for cells that train on data which no line separates."""
-
-from collections.abc import Callable
-from typing import Any
+"""Chapter 4's data."""
 
 import numpy as np
 
 from course_lib import data
 from course_lib.arrays import Array
-from course_lib.checking.time_limit import OutOfTime, within
 
 MEASUREMENTS = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
 
@@ -40,11 +36,3 @@ def gate(name: str) -> tuple[Array, Array]:
     """(X, t): the corners of the unit square, with +1 where AND, OR or XOR is true."""
     t = {"AND": [-1, -1, -1, 1], "OR": [-1, 1, 1, 1], "XOR": [-1, 1, 1, -1]}[name]
     return np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array(t)
-
-
-def ensure_it_stops(train: Callable[..., Any]) -> None:
-    """Raise an error if `train` has no cap on its epochs, and so would hang the notebook."""
-    try:
-        within(0.25, lambda: train(*gate("XOR"), np.zeros(2), 0.0, 0.5, 2))
-    except OutOfTime:
-        raise RuntimeError("Training does not stop on data that no line separates.") from None

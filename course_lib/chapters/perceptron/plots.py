@@ -359,8 +359,9 @@ def lifted(features: Array, t: Array) -> Figure:
     for label, colour, marker in drawing.CLASSES:
         style = {"s": 130, "color": colour, "marker": marker, "depthshade": False, "zorder": 5}
         ax.scatter(*features[t == label].T, label=f"t = {label:+d}".replace("-", "−"), **style)
+        ax.plot(*features[t == label].T, "--", color=colour, linewidth=1.6, zorder=4)
     ax.set(xlabel="$x_1$", ylabel="$x_2$", zlabel="your feature", xticks=[0, 1], yticks=[0, 1])
-    ax.view_init(elev=14, azim=-68)
+    ax.view_init(elev=8, azim=-57)
     ax.set_box_aspect(None, zoom=0.95)
     ax.legend(loc="upper left")
     return fig

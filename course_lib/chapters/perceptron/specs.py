@@ -127,7 +127,9 @@ def _boundary(features: int, wrong: bool) -> Draw:
         X, t, direction = _two_classes(rng, 5, features)
         X[0] = t[0] * direction * 5
         if wrong:
-            t[0] = -t[0]
+            # The stray sample is a −1, for which it matters whether t multiplies the bias too.
+            X, t = X * t[0], t * t[0]
+            t[0] = -1
         return X, t, direction * rng.integers(11, 30, features) / 10, _bias(rng)
 
     return draw
@@ -141,9 +143,11 @@ def _schedule(first: int, last: int) -> Draw:
     return draw
 
 
-def _outlier_last(features: int) -> Draw:
+def _outlier_last(features: int, one_class: bool = False) -> Draw:
     def draw(rng: Generator) -> Arguments:
         X, t, direction = _two_classes(rng, 4, features)
+        if one_class:  # so that the steps of the bias cannot cancel
+            X, t = X * (t * t[0])[:, None], np.full_like(t, t[0])
         # Starting this far off, the first update gains nothing, though later ones do. The last
         # row is a mislabelled outlier, which spoils the weights at the end of an epoch.
         X[0] = t[0] * direction
@@ -163,7 +167,9 @@ def _outlier_last(features: int) -> Draw:
 
 def _best_at_the_start(rng: Generator) -> Arguments:
     X, t, direction = _two_classes(rng, 3, 2)
-    return *_with_twin(X, t), direction * rng.integers(20, 40, 2) / 10, _bias(rng), 0.05, 2
+    X, t = _with_twin(X, t)
+    # The mislabelled twin goes first, so the starting weights do not outlast the first visit.
+    return X[::-1], t[::-1], direction * rng.integers(20, 40, 2) / 10, _bias(rng), 0.05, 2
 
 
 def _corners(fewest: int, most: int) -> Draw:
@@ -275,7 +281,7 @@ EXERCISES = [
         returns="(w, b, errors): the pocket's weights and bias, and their number of errors",
         groups=[
             Group("an outlier, two features", _outlier_last(2)),
-            Group("an outlier, three features", _outlier_last(3)),
+            Group("an outlier, three features", _outlier_last(3, one_class=True)),
             Group("nothing beats the start", _best_at_the_start, cases=1, edge=True),
         ],
         view=_parts("w", "b", "errors"),
@@ -286,5 +292,6 @@ EXERCISES = [
         returns="an array of shape (N, 3): the two columns of X, then your new feature",
         groups=[Group("a few rows", _corners(7, 9)), Group("many rows", _corners(12, 16))],
         view=_solves_xor,
+        open_ended=True,
     ),
 ]
