@@ -17,15 +17,21 @@ from autograder.grading.notebook import ungraded
 from autograder.grading.pool import local_pool, run_all
 from autograder.grading.result import Result
 from autograder.intake.admission import admit
-from autograder.intake.discovery import discover
+from autograder.intake.discovery import Discovery
+from autograder.intake.tree import Trees
+from autograder.lms.roster import read_roster
 from autograder.records import marks
+from autograder.records.enrolment import enrol
 from autograder.records.folder import Folder, Key, open_folder
 from autograder.records.gradebook import Gradebook
-from autograder.records.receipts import FileFate, Receipt, receipts
+from autograder.records.notices import notices
+from autograder.records.people import People
+from autograder.records.receipts import FileFate, Receipt, fates, receipts
+from autograder.records.settings import read_deadlines
 from autograder.records.totals import Total, totals
 from autograder.reporting.feedback import write_feedback
 from autograder.reporting.report import write_report
-from autograder.reporting.tables import write_grades, write_scores
+from autograder.reporting.tables import write_files, write_grades, write_scores
 
 _COMMIT_SECONDS = 0.5
 
@@ -50,20 +56,31 @@ class Outcome:
     regraded: int = 0
 
 
-def grade(paths: Sequence[Path], out: Path, course_root: Path | None, workers: Workers) -> Outcome:
+def grade(
+    paths: Sequence[Path],
+    out: Path,
+    course_root: Path | None,
+    workers: Workers,
+    rosters: Sequence[Path] = (),
+    settings: Path | None = None,
+) -> Outcome:
     """Take in what is new, and grade whatever has changed since the last run."""
     given = load_course(course_root) if course_root else None
-    with open_folder(out, create=bool(paths)) as folder:
+    class_lists = [read_roster(path) for path in rosters]
+    with open_folder(out, create=bool(paths or rosters)) as folder:
         if course_root:
             folder.remember("course", str(course_root.resolve()))
         course = given or course_of(folder)
-        names = {name for key in course.worksheets for name in key}
-        files = admit(folder, course, discover(paths, names, folder.root))
-        if paths and not any(file.fate != "ignored" for file in files):
-            raise CourseError(f"No submissions found in {', '.join(map(str, paths))}.")
+        if class_lists:
+            enrol(folder, class_lists)
+        files = _collect(folder, course, paths)
+        if settings:
+            folder.remember("settings", str(settings.resolve()))
+        read_deadlines(folder, _assignments(course))  # a slip should show before the long wait
         regraded = _grade_changed(folder, course, workers, paths)
         outcome = publish(folder, course)
-    return Outcome(outcome.submissions, outcome.totals, outcome.notices, files, regraded)
+    notes = [f"{f.student}: {f.detail}" for f in files if f.fate == "graded" and f.detail]
+    return Outcome(outcome.submissions, outcome.totals, outcome.notices + notes, files, regraded)
 
 
 def course_of(folder: Folder) -> Course:
@@ -74,14 +91,30 @@ def course_of(folder: Folder) -> Course:
 def publish(folder: Folder, course: Course) -> Outcome:
     """Bring feedback, tables and the report up to date with the gradebook."""
     graded = list(marks.submissions(folder))
+    grades = totals(folder, graded, read_deadlines(folder, _assignments(course)))
+    total_of = {(total.sender.student, total.assignment): total for total in grades}
     for submission in graded:
         if worksheet := course.worksheets.get(submission.key.worksheet):
-            write_feedback(folder, submission, worksheet)
-    outcome = Outcome(graded, totals(folder, graded), [])
+            write_feedback(folder, submission, worksheet, total_of[submission.key[:2]])
+    outcome = Outcome(graded, grades, list(notices(grades, People(folder).roster)))
+    write_files(folder.root / "files.csv", fates(folder))
     write_scores(folder.root / "scores.csv", graded)
     write_grades(folder.root / "grades.csv", outcome.totals)
     write_report(folder, course, graded, outcome.totals, outcome.notices)
     return outcome
+
+
+def _assignments(course: Course) -> set[str]:
+    return {assignment for assignment, _ in course.worksheets}
+
+
+def _collect(folder: Folder, course: Course, paths: Sequence[Path]) -> list[FileFate]:
+    names = {name for key in course.worksheets for name in key}
+    with Trees(folder.root) as trees:
+        files = admit(folder, course, Discovery(names, People(folder).students).of(trees, paths))
+    if paths and all(file.fate == "ignored" for file in files):
+        raise CourseError(f"No submissions found in {', '.join(map(str, paths))}.")
+    return files
 
 
 def _grade_changed(folder: Folder, course: Course, workers: Workers, paths: Sequence[Path]) -> int:

@@ -8,6 +8,7 @@ import click
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
+existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1), default=CORES, help="Notebooks at once.  [default: all cores]"
 )
@@ -36,9 +37,27 @@ out_option = click.option(
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Another nbgrader course to grade. The grading folder remembers it.",
 )
+@click.option(
+    "--roster",
+    "rosters",
+    type=existing_file,
+    multiple=True,
+    help="A CSV of ids and names, a Canvas gradebook or a Moodle worksheet. Remembered.",
+)
+@click.option(
+    "--settings",
+    type=existing_file,
+    help="Deadlines and extensions. Remembered.  [default: settings.toml in the grading folder]",
+)
 @sandbox_option
 def grade(
-    paths: tuple[Path, ...], out: Path, jobs: int, course: Path | None, no_sandbox: bool
+    paths: tuple[Path, ...],
+    out: Path,
+    jobs: int,
+    course: Path | None,
+    no_sandbox: bool,
+    rosters: tuple[Path, ...],
+    settings: Path | None,
 ) -> None:
     """Grade notebooks, folders or LMS downloads.
 
@@ -48,5 +67,6 @@ def grade(
     from autograder import pipeline
     from autograder.reporting.terminal import show_summary
 
-    outcome = pipeline.grade(paths, out, course, pipeline.Workers(jobs, not no_sandbox))
+    workers = pipeline.Workers(jobs, not no_sandbox)
+    outcome = pipeline.grade(paths, out, course, workers, rosters, settings)
     show_summary(outcome, out, time.monotonic() - started)

@@ -1,15 +1,18 @@
 """Recognise each upload, choose the one that counts, and store it in the grading folder."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from autograder.course import Course, Worksheet
+from autograder.errors import CourseError
 from autograder.intake.uploads import Upload
 from autograder.records.folder import Folder, Key, write_whole
+from autograder.records.people import People
 from autograder.records.receipts import (
+    Fate,
     FileFate,
     Receipt,
     Sender,
@@ -26,95 +29,149 @@ from autograder.repair.recognition import Recogniser
 @dataclass(frozen=True)
 class _Candidate:
     upload: Upload
+    sheet: Worksheet
     digest: str
     repairs: list[str]
+
+    @property
+    def key(self) -> Key:
+        return Key(self.upload.sender.student, *self.sheet.key)
+
+    @property
+    def origin(self) -> str:
+        return self.upload.file.origin
+
+    def fate(self, fate: Fate, detail: str = "") -> FileFate:
+        return FileFate(self.origin, fate, detail, *self.key[:2])
+
+
+@dataclass(frozen=True)
+class _Failure:
+    """`assignment` is the one that the file's name gives, if any."""
+
+    upload: Upload
+    cause: str
+    assignment: str
 
 
 def admit(folder: Folder, course: Course, found: Iterable[Upload | FileFate]) -> list[FileFate]:
     """Returns what became of each file. Originals are only ever read."""
-    known = receipts(folder)
-    candidates, others = _recognise(course, found, known)
+    known, people = receipts(folder), People(folder)
     with folder.db:
-        outcomes = [
-            fate
-            for key, rivals in candidates.items()
-            for fate in _store_best(folder, key, course.worksheets[key.worksheet], rivals, known)
+        items = list(found)
+        outcomes = [item for item in items if isinstance(item, FileFate)]
+        uploads = [
+            replace(item, sender=people.identify(item.sender))
+            for item in items
+            if isinstance(item, Upload)
         ]
-        outcomes += _in_context(others, candidates)
+        candidates, failures = _recognise(course, uploads, known)
+        context, rivals = _Context(candidates, known), defaultdict(list)
+        for candidate in candidates:
+            if fate := context.out_of_place(candidate):
+                outcomes.append(fate)
+            else:
+                rivals[candidate.key].append(candidate)
+        latest = {key: _latest(group) for key, group in rivals.items()}  # may refuse them all
+        for key, group in rivals.items():
+            outcomes += _store_best(folder, group, latest[key], known)
+        outcomes += map(context.fate_of, failures)
         _note_missing(folder, course, known)
         save_fates(folder, outcomes)
     return outcomes
 
 
 def _recognise(
-    course: Course, found: Iterable[Upload | FileFate], known: dict[Key, Receipt]
-) -> tuple[dict[Key, list[_Candidate]], list[FileFate]]:
+    course: Course, uploads: Iterable[Upload], known: dict[Key, Receipt]
+) -> tuple[list[_Candidate], list[_Failure]]:
     recogniser = Recogniser(course.worksheets.values())
     recognised = defaultdict(list)  # parsing is most of the cost of a rerun
     for key, receipt in known.items():
         if key.worksheet in course.worksheets:
             recognised[receipt.origin, receipt.digest].append(course.worksheets[key.worksheet])
-    candidates, others = defaultdict(list), []
-    for upload in found:
-        if isinstance(upload, FileFate):
-            others.append(upload)
-            continue
-        student, path = upload.sender.student, PurePath(upload.origin)
+    candidates, failures = [], []
+    for upload in uploads:
+        path = PurePath(upload.file.origin)
         named = recogniser.by_name(path)
         try:
-            content = upload.read()
+            content = upload.file.read()
             digest = hashlib.sha256(content).hexdigest()
-            sheets = recognised.get((upload.origin, digest))
+            sheets = recognised.get((upload.file.origin, digest))
             sheets = sheets or recogniser.by_content(read_notebook(content)) or named
             if not sheets:
                 raise UnreadableError("It is a notebook, but not one of this course's.")
         except (UnreadableError, OSError) as error:
-            assignment = named[0].assignment if named else ""
-            others.append(FileFate(upload.origin, "unreadable", str(error), student, assignment))
+            failures.append(_Failure(upload, str(error), named[0].assignment if named else ""))
             continue
         for sheet in sheets:
-            is_renamed = sheet not in named if named else path.stem != student
+            is_renamed = sheet not in named if named else path.stem != upload.sender.student
             repairs = [f"{path.name} was recognised by its content."] * is_renamed
-            candidates[Key(student, *sheet.key)].append(_Candidate(upload, digest, repairs))
-    return candidates, others
+            candidates.append(_Candidate(upload, sheet, digest, repairs))
+    return candidates, failures
+
+
+class _Context:
+    """What else came in the same run. Students upload the wrong chapter, or their whole folder."""
+
+    def __init__(self, candidates: Iterable[_Candidate], known: dict[Key, Receipt]) -> None:
+        self._known = known
+        self._untouched: set[str] = set()
+        self._work: dict[str, dict[str, list[_Candidate]]] = defaultdict(lambda: defaultdict(list))
+        self._students: dict[str, Counter[str]] = defaultdict(Counter)
+        by_student = defaultdict(list)
+        for candidate in candidates:
+            by_student[candidate.key.student].append(candidate)
+        for student, own in by_student.items():
+            if len({c.key.assignment for c in own if c.upload.sender.lms}) > 1:
+                begun = [candidate for candidate in own if _completeness(candidate)[0]] or own
+                self._untouched |= {c.origin for c in own} - {c.origin for c in begun}
+                own = begun
+            for candidate in own:
+                attempts = self._work[student][candidate.key.assignment]
+                self._students[candidate.upload.batch][candidate.key.assignment] += not attempts
+                attempts.append(candidate)
+
+    def out_of_place(self, candidate: _Candidate) -> FileFate | None:
+        """A download of one chapter must not replace what was handed in for another."""
+        if candidate.origin in self._untouched:
+            return candidate.fate("ignored", "It has no answers, and came with another chapter.")
+        student, assignment, _ = candidate.key
+        batch, stored = candidate.upload.batch, self._known.get(candidate.key)
+        if not (candidate.upload.sender.lms and stored) or stored.origin in ("", candidate.origin):
+            return None
+        counts = self._students[batch]
+        usual = max(counts, key=lambda name: (counts[name], name), default=assignment)
+        main = self._work[student].get(usual, [])
+        came_along = any(
+            c.key not in self._known or self._known[c.key].origin == c.origin for c in main
+        )
+        if assignment == usual or not (came_along or 2 * counts[assignment] <= counts[usual]):
+            return None
+        detail = f"It is {assignment}, in a download of {usual}. {stored.origin} still counts."
+        return FileFate(
+            candidate.origin, "ignored" if main else "unreadable", detail, student, usual
+        )
+
+    def fate_of(self, failure: _Failure) -> FileFate:
+        """A file that is no notebook matters only if it may be all of someone's work."""
+        sender, file = failure.upload.sender, failure.upload.file
+        own, likely = self._work[sender.student], self._students[failure.upload.batch]
+        is_beside_work = failure.assignment in own if failure.assignment else bool(own)
+        guesses = [name for name, _ in likely.most_common() if name in own or not own]
+        is_sure = len(guesses) == 1 or bool(own) or bool(sender.lms)
+        assignment = failure.assignment or (next(iter(guesses or own), "") if is_sure else "")
+        fate: Fate = "unreadable"
+        if is_beside_work and not (file.has_notebook or file.refusal):
+            fate = "ignored"
+        elif sender.submitted_at and any(
+            _is_later(attempt.upload.sender, sender) for attempt in own.get(assignment, [])
+        ):
+            fate = "superseded"
+        return FileFate(file.origin, fate, failure.cause, sender.student, assignment)
 
 
 def _order(sender: Sender) -> tuple[float, int]:
     return sender.submitted_at.timestamp() if sender.submitted_at else 0, sender.attempt or 0
-
-
-def _store_best(
-    folder: Folder, key: Key, sheet: Worksheet, rivals: list[_Candidate], known: dict[Key, Receipt]
-) -> Iterator[FileFate]:
-    latest = max(_order(rival.upload.sender) for rival in rivals)
-    tied = [rival for rival in rivals if _order(rival.upload.sender) == latest]
-    best, flags = tied[0], []
-    if len({rival.digest for rival in tied}) > 1:
-        best = max(tied, key=lambda rival: _completeness(rival.upload, sheet))
-        names = ", ".join(PurePath(rival.upload.origin).name for rival in tied)
-        flags.append(
-            f"Several notebooks, and nothing says which is latest: {names}. The most complete "
-            f"was graded: {best.upload.origin}."
-        )
-    stored = known.get(key)
-    if stored and _is_later(stored.sender, best.upload.sender):
-        winner = None
-    else:
-        winner, upload = best, best.upload
-        file = _store(folder, key, best)
-        sender = upload.sender
-        if stored and stored.digest == best.digest and not any(_order(sender)):
-            # The same work from a source that knows less, such as the folder's own copy.
-            sender = replace(stored.sender, lms=stored.sender.lms | sender.lms)
-        known[key] = Receipt(sender, upload.origin, file, best.digest, best.repairs, flags)
-        if known[key] != stored:
-            save_receipt(folder, key, known[key])
-    for rival in rivals:
-        if rival is winner:
-            yield FileFate(rival.upload.origin, "graded", "", key.student, key.assignment)
-        else:
-            detail = f"{known[key].origin} counts."
-            yield FileFate(rival.upload.origin, "superseded", detail, key.student, key.assignment)
 
 
 def _is_later(first: Sender, second: Sender) -> bool:
@@ -125,48 +182,81 @@ def _is_later(first: Sender, second: Sender) -> bool:
     )
 
 
-def _completeness(upload: Upload, sheet: Worksheet) -> tuple[int, bool]:
-    answers, _ = find_answers(sheet, align(sheet, read_notebook(upload.read()).cells))
-    return sum(map(bool, answers.values())), PurePath(upload.origin).stem == sheet.name
+def _latest(rivals: list[_Candidate]) -> list[_Candidate]:
+    """Those that no other is known to follow."""
+    senders = [rival.upload.sender for rival in rivals]
+    tied = [r for r in rivals if not any(_is_later(other, r.upload.sender) for other in senders)]
+    by_batch = {rival.upload.batch: rival for rival in tied}
+    if len({r.digest for r in by_batch.values()}) > 1 and not any(s.lms for s in senders):
+        student, assignment, _ = rivals[0].key
+        raise CourseError(
+            f"{student} has {assignment} in several places: "
+            f"{', '.join(rival.origin for rival in by_batch.values())}. If these are different "
+            "students, rename one. If not, grade the earlier first and then the later."
+        )
+    return tied
 
 
-def _store(folder: Folder, key: Key, candidate: _Candidate) -> str:
+def _store_best(
+    folder: Folder, rivals: list[_Candidate], tied: list[_Candidate], known: dict[Key, Receipt]
+) -> Iterator[FileFate]:
+    is_tie = len({rival.digest for rival in tied}) > 1
+    best = max(tied, key=_completeness) if is_tie else max(tied, key=_is_dated)
+    key, sender, flags = best.key, best.upload.sender, list(best.upload.flags)
+    if is_tie:
+        flags.append(
+            "Several notebooks, and nothing says which is latest: "
+            f"{', '.join(rival.upload.file.name for rival in tied)}. The most complete was "
+            f"graded: {best.origin}."
+        )
+    elif not sender.submitted_at and any(rival.digest != best.digest for rival in rivals):
+        flags.append(f"Of several notebooks, the one uploaded last was graded: {best.origin}.")
+    stored = known.get(key)
+    if not (stored and _is_later(stored.sender, sender)):
+        detail = ""
+        if stored and stored.digest == best.digest and not any(_order(sender)):
+            # The same work from a source that knows less, such as the folder's own copy.
+            sender = replace(stored.sender, lms=stored.sender.lms | sender.lms)
+        elif stored and stored.file and not sender.lms:
+            sender = replace(sender, lms=stored.sender.lms)
+            if stored.origin != best.origin and not _is_later(sender, stored.sender):
+                detail = f"{best.origin} replaces {stored.origin}, which is kept in superseded/."
+        file = _store(folder, best)
+        known[key] = Receipt(sender, best.origin, file, best.digest, best.repairs, flags)
+        if known[key] != stored:
+            save_receipt(folder, key, known[key])
+        yield best.fate("graded", detail)
+        rivals = [rival for rival in rivals if rival.origin != best.origin]
+    for rival in rivals:
+        yield rival.fate("superseded", f"{known[key].origin} counts.")
+
+
+def _is_dated(candidate: _Candidate) -> bool:
+    return any(_order(candidate.upload.sender))
+
+
+def _completeness(candidate: _Candidate) -> tuple[int, bool]:
+    sheet, file = candidate.sheet, candidate.upload.file
+    answers, _ = find_answers(sheet, align(sheet, read_notebook(file.read()).cells))
+    return sum(map(bool, answers.values())), PurePath(file.name).stem == sheet.name
+
+
+def _store(folder: Folder, candidate: _Candidate) -> str:
     """Copy it into `submitted/`, keeping whatever was there before."""
-    source = candidate.upload.path
-    if source and source.is_relative_to(folder.root / "submitted"):
-        return source.relative_to(folder.root).as_posix()
+    key, file = candidate.key, candidate.upload.file
+    if file.path and file.path.is_relative_to(folder.root / "submitted"):
+        return file.path.relative_to(folder.root).as_posix()
     target = folder.root / key.path("submitted")
     if (old := _digest(target)) != candidate.digest:
         if old:
             kept = folder.root / key.path("superseded", f"-{old[:12]}.ipynb")
             write_whole(kept, target.read_bytes())
-        write_whole(target, candidate.upload.read())
+        write_whole(target, file.read())
     return key.path("submitted").as_posix()
 
 
 def _digest(path: Path) -> str | None:
     return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
-
-
-def _in_context(others: list[FileFate], graded: Iterable[Key]) -> Iterator[FileFate]:
-    """A file that is no notebook matters only if it may be all, or the last, of someone's work."""
-    handed_in = defaultdict(set)
-    for key in graded:
-        handed_in[key.student].add(key.assignment)
-    assignments = set().union(*handed_in.values())
-    for file in others:
-        own = handed_in[file.student]
-        is_beside_work = file.assignment in own if file.assignment else bool(own)
-        if (
-            file.fate == "unreadable"
-            and is_beside_work
-            and ".ipynb" not in file.origin[-12:].lower()
-        ):
-            yield file._replace(fate="ignored")
-        elif file.fate == "unreadable" and not file.assignment and len(assignments) == 1:
-            yield file._replace(assignment=min(assignments))
-        else:
-            yield file
 
 
 def _note_missing(folder: Folder, course: Course, known: dict[Key, Receipt]) -> None:

@@ -1,32 +1,56 @@
 """A file that someone handed in."""
 
-import hashlib
-import re
-import unicodedata
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
-from autograder.records.receipts import Sender
+from autograder.intake.tree import Node
+from autograder.records.receipts import FileFate, Sender
 
 
 @dataclass(frozen=True)
 class Upload:
-    """`origin` says where it was found. `read` gives at most one byte more than the size limit.
-
-    `path` is set if it is an ordinary file on disk.
-    """
+    """`batch` is the folder or ZIP within which the sender's id is known to mean one person."""
 
     sender: Sender
-    origin: str
-    read: Callable[[], bytes]
-    path: Path | None = None
+    file: Node
+    batch: str
+    flags: tuple[str, ...] = ()
 
 
-def student_id(text: str) -> str:
-    """Safe as a folder name and in formgrader's pages. Different texts stay different."""
-    text = unicodedata.normalize("NFC", text)
-    safe = re.sub(r"[^\w .@,-]|^[ .@-]|[ .]$", "_", text)[:60]
-    if safe == text and safe:
-        return safe
-    return f"{safe}-{hashlib.sha256(ascii(text).encode()).hexdigest()[:6]}"
+def uploads_of(
+    sender: Sender, node: Node, batch: str, flags: tuple[str, ...] = ()
+) -> list[Upload | FileFate]:
+    """Everything in one student's file, folder or ZIP. Even an empty folder leaves a trace."""
+    found = [
+        item if isinstance(item, FileFate) else Upload(sender, item, batch, flags)
+        for item in contents(node)
+    ]
+    if any(isinstance(item, Upload) for item in found):
+        return found
+    empty = Node(node.name, node.origin, refusal="It is empty, or holds only hidden files.")
+    return [*found[node.is_zip :], Upload(sender, empty, batch)]
+
+
+def contents(node: Node) -> Iterator[Node | FileFate]:
+    """The files worth reading, and the fate of the rest."""
+    if not node.is_folder:
+        yield node
+    yield from packaging(node)
+    for child in node.visible:
+        yield from contents(child)
+
+
+def packaging(folder: Node) -> Iterator[FileFate]:
+    """The fate of a ZIP itself, and of the litter directly in it or in a folder."""
+    if folder.is_zip:
+        yield FileFate(folder.origin, "ignored", "A ZIP. Its files are listed one by one.")
+    for child in folder.children:
+        if child.is_litter:
+            yield from ignored(child, "A hidden file, a checkpoint or the course's library.")
+
+
+def ignored(node: Node, why: str) -> Iterator[FileFate]:
+    if node.is_zip or not node.is_folder:
+        yield FileFate(node.origin, "ignored", why)
+    for child in node.children:
+        yield from ignored(child, why)

@@ -78,11 +78,17 @@ def fates(folder: Folder) -> list[FileFate]:
 
 
 def save_fates(folder: Folder, new: Iterable[FileFate]) -> None:
-    """An old unreadable file is settled once its student hands the assignment in again."""
+    """An old file is superseded once its student hands the assignment in again."""
     listed = list(new)
     folder.db.executemany(
         "UPDATE course_file SET fate = 'superseded' "
         "WHERE student = ? AND fate = 'unreadable' AND assignment IN (?, '')",
+        [(file.student, file.assignment) for file in listed if file.fate == "graded"],
+    )
+    folder.db.executemany(
+        "UPDATE course_file SET fate = 'superseded' WHERE student = ? AND assignment = ? "
+        "AND fate = 'graded' AND origin NOT IN (SELECT json_extract(receipt, '$.origin') "
+        "FROM course_submission WHERE student = course_file.student)",
         [(file.student, file.assignment) for file in listed if file.fate == "graded"],
     )
     folder.db.executemany("REPLACE INTO course_file VALUES (?,?,?,?,?)", listed)

@@ -29,3 +29,13 @@ CREATE INDEX IF NOT EXISTS course_submitted_assignment ON submitted_notebook (as
 
 CREATE TABLE IF NOT EXISTS course_setting (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS course_file_student ON course_file (student);
+
+-- Every id by which an LMS, a roster or a folder has called a student. An LMS's own ids are
+-- prefixed, as in `moodle:12`; `name` and `submitted_at` are what came with one.
+CREATE TABLE IF NOT EXISTS course_alias (
+    alias TEXT, name TEXT, student TEXT NOT NULL, submitted_at TEXT,
+    PRIMARY KEY (alias, name)
+);
+
+-- The class list that `--roster` last gave.
+CREATE TABLE IF NOT EXISTS course_roster (student TEXT PRIMARY KEY, name TEXT NOT NULL);

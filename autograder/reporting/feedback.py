@@ -1,18 +1,27 @@
 """A submission's feedback page: the student's own code, marks and hints, and nothing secret."""
 
+import hashlib
+
 from autograder.course import Worksheet
 from autograder.records.folder import Folder, write_whole
 from autograder.records.marks import Submission
+from autograder.records.totals import Total
 from autograder.reporting.marking_copy import write_marking_copy
 from autograder.reporting.pages import render
 
 
-def write_feedback(folder: Folder, submission: Submission, worksheet: Worksheet) -> None:
+def write_feedback(
+    folder: Folder, submission: Submission, worksheet: Worksheet, total: Total | None = None
+) -> None:
     """Bring the page, and the copy that formgrader shows, up to date."""
     path = folder.root / submission.key.path("feedback", ".html")
-    stamp = f"<!-- {submission.stamp} -->\n".encode()
+    late = total if total and total.days_late else None
+    lateness = late and (late.sender.submitted_at, late.due, late.late_penalty, late.score)
+    version = hashlib.sha256(repr((submission.stamp, lateness)).encode()).hexdigest()[:24]
+    stamp = f"<!-- {version} -->\n".encode()
     if path.is_file() and path.read_bytes().endswith(stamp):
         return
     write_marking_copy(folder, submission, worksheet)
     prose = {cell.grade_id for cell in worksheet.cells if cell.cell_type != "code"}
-    write_whole(path, render("feedback.html", submission=submission, prose=prose) + stamp)
+    page = render("feedback.html", submission=submission, prose=prose, late=late)
+    write_whole(path, page + stamp)

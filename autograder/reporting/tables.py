@@ -1,4 +1,4 @@
-"""`scores.csv` and `grades.csv`."""
+"""`scores.csv`, `grades.csv` and `files.csv`."""
 
 import csv
 import io
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autograder.records.folder import write_whole
 from autograder.records.marks import Submission
+from autograder.records.receipts import FileFate
 from autograder.records.totals import Total
 
 Value = str | float | None
@@ -24,6 +25,7 @@ def write_scores(path: Path, graded: Iterable[Submission]) -> None:
 
 def write_grades(path: Path, totals: Iterable[Total]) -> None:
     header = ["student", "assignment", "score", "max_score", "status", "marks_so_far", "name"]
+    header += ["submitted_at", "days_late", "late_penalty"]
     rows = (
         [
             t.sender.student,
@@ -33,10 +35,17 @@ def write_grades(path: Path, totals: Iterable[Total]) -> None:
             t.status,
             t.marks_so_far,
             t.sender.name,
+            t.sender.submitted_at.isoformat(" ", "seconds") if t.sender.submitted_at else None,
+            t.days_late,
+            t.late_penalty,
         ]
         for t in totals
     )
     write_table(path, [header, *rows])
+
+
+def write_files(path: Path, fates: Iterable[FileFate]) -> None:
+    write_table(path, [["file", "fate", "detail", "student", "assignment"], *fates])
 
 
 def write_table(path: Path, rows: Iterable[Sequence[Value]]) -> None:

@@ -1,0 +1,216 @@
+"""Folders and ZIPs as one tree of files, each read only when it is asked for.
+
+Nothing is ever unpacked under the name that an archive gives it.
+"""
+
+import contextlib
+import functools
+import io
+import re
+import shutil
+import stat
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+from autograder.errors import CourseError
+from autograder.repair.reading import MAX_BYTES, UnreadableError
+
+MAX_DOWNLOAD_BYTES = 8 * 2**30
+MAX_INNER_BYTES = 2**30  # smaller, so that one student's ZIP cannot hold up the class
+MAX_FILES = 50_000
+MAX_ZIP_DEPTH = 3
+MAX_FOLDER_DEPTH = 40
+
+_LITTER = re.compile(r"\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|course_lib", re.S)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+_TOO_MANY = f"It holds more than the limit of {MAX_FILES:,} files."
+_LINK = "It is a link or a special file."
+
+
+@dataclass
+class Node:
+    """A file if it has `open`, something refused if it has `refusal`, else a folder or a ZIP."""
+
+    name: str
+    origin: str
+    children: list["Node"] = field(default_factory=list)
+    open: Callable[[], IO[bytes]] | None = None
+    size: int = 0
+    path: Path | None = None
+    refusal: str = ""
+    is_zip: bool = False
+
+    def __post_init__(self) -> None:
+        # A name on disk may hold bytes that are not text, which no database can store.
+        self.name, self.origin = (
+            text.encode(errors="backslashreplace").decode() for text in (self.name, self.origin)
+        )
+
+    @property
+    def is_folder(self) -> bool:
+        return not (self.open or self.refusal)
+
+    @property
+    def is_litter(self) -> bool:
+        return bool(_LITTER.fullmatch(self.name)) and not self.name.startswith("..")
+
+    @property
+    def visible(self) -> list["Node"]:
+        return [child for child in self.children if not child.is_litter]
+
+    @functools.cached_property
+    def has_notebook(self) -> bool:
+        if self.is_folder:
+            return any(child.has_notebook for child in self.visible)
+        return ".ipynb" in self.name.lower()
+
+    def read(self) -> bytes:
+        if not self.open:
+            raise UnreadableError(self.refusal)
+        if self.size > MAX_BYTES:
+            raise UnreadableError(f"It is larger than the limit of {MAX_BYTES >> 20} MB.")
+        with _refusing_damage(), self.open() as stream:
+            return stream.read(self.size + 1)
+
+
+@dataclass
+class _Allowance:
+    """What a ZIP may unpack to, together with the ZIPs inside it."""
+
+    limit: int
+    size: int = 0
+    files: int = 0
+
+    def spend(self, members: list[zipfile.ZipInfo]) -> None:
+        size = self.size + sum(member.file_size for member in members)
+        if self.files + len(members) > MAX_FILES:
+            raise UnreadableError(_TOO_MANY)
+        if size > self.limit:
+            raise UnreadableError(f"It unpacks to more than the limit of {self.limit >> 30} GB.")
+        self.size, self.files = size, self.files + len(members)
+
+
+class _IndexOnly(io.FileIO):
+    """`zipfile` reads an archive's index in one piece, however many files it lists."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if (size or 0) > 500 * MAX_FILES:
+            raise UnreadableError(_TOO_MANY)
+        return super().read(size)
+
+
+class Trees(contextlib.ExitStack):
+    """Its nodes can be read until it is closed. It passes over the grading folder, `out`."""
+
+    def __init__(self, out: Path) -> None:
+        super().__init__()
+        self._out = out
+        self._scratch = self.enter_context(tempfile.TemporaryDirectory(prefix="course-"))
+        # A class may hand in more ZIPs than a process may keep open.
+        self._archive = functools.lru_cache(maxsize=16)(zipfile.ZipFile)
+        self.callback(self._archive.cache_clear)
+
+    def of(self, path: Path) -> Node:
+        if not (path.is_file() and path.suffix.lower() == ".zip"):
+            return self._on_disk(path, path)
+        try:
+            return self._zip(Node(path.name, str(path)), path, _Allowance(MAX_DOWNLOAD_BYTES), 1)
+        except UnreadableError as error:
+            raise CourseError(f"Cannot use {path}. {error}") from None
+
+    def _on_disk(self, path: Path, root: Path, is_litter: bool = False) -> Node:
+        node = Node(path.name, str(path))
+        is_litter = is_litter or (node.is_litter and path != root)
+        try:
+            if path.is_symlink() or not (path.is_dir() or path.is_file()):
+                node.refusal = _LINK
+            elif len(path.parts) - len(root.parts) > MAX_FOLDER_DEPTH:
+                node.refusal = f"It lies more than {MAX_FOLDER_DEPTH} folders deep."
+            elif path.is_dir():
+                inside = (child for child in sorted(path.iterdir()) if child != self._out)
+                node.children = [self._on_disk(child, root, is_litter) for child in inside]
+            elif path.suffix.lower() == ".zip" and not is_litter:
+                self._zip(node, path, _Allowance(MAX_INNER_BYTES), 2)
+            else:
+                node.open, node.size, node.path = lambda: path.open("rb"), path.stat().st_size, path
+        except (UnreadableError, OSError) as error:
+            node.refusal = str(error)
+        return node
+
+    def _zip(self, node: Node, path: Path, allowance: _Allowance, depth: int) -> Node:
+        with _refusing_damage(), _IndexOnly(path) as file:
+            members = zipfile.ZipFile(file).infolist()
+        allowance.spend(members)
+        if any(member.flag_bits & 1 for member in members):
+            raise UnreadableError("It is protected by a password. Unpack it, and grade the folder.")
+        node.is_zip = True
+        folders: dict[tuple[str, ...], Node] = {(): node}
+
+        def folder(parts: tuple[str, ...]) -> Node:
+            if parts not in folders:
+                folders[parts] = Node(parts[-1], "/".join([node.origin, *parts]))
+                folder(parts[:-1]).children.append(folders[parts])
+            return folders[parts]
+
+        origins = set()
+        for index, member in enumerate(sorted(members, key=lambda member: member.filename)):
+            name = member.filename.replace("\\", "/")
+            parts = tuple(part for part in name.split("/") if part not in ("", "."))
+            origin = f"{node.origin}/{name}"
+            origin += f" (entry {index})" * (origin in origins)
+            origins.add(origin)
+            if ".." in parts or re.match(r"/.|[A-Za-z]:/", name):
+                node.children.append(Node("", origin, refusal="Its path leaves the folder."))
+            elif len(parts) > MAX_FOLDER_DEPTH:
+                refusal = f"It lies more than {MAX_FOLDER_DEPTH} folders deep."
+                folder(parts[:1]).children.append(Node(parts[-1], origin, refusal=refusal))
+            elif name.endswith("/") or not parts:
+                folder(parts)
+            else:
+                child = self._member(Node(parts[-1], origin), path, member)
+                is_litter = any(map(_LITTER.fullmatch, parts))
+                if child.open and name.lower().endswith(".zip") and not is_litter:
+                    shared = allowance if depth > 1 else _Allowance(MAX_INNER_BYTES)
+                    child = self._inner_zip(child, shared, depth + 1)
+                folder(parts[:-1]).children.append(child)
+        return node
+
+    def _member(self, node: Node, path: Path, member: zipfile.ZipInfo) -> Node:
+        if stat.S_ISLNK(member.external_attr >> 16):
+            node.refusal = _LINK
+        elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # With other methods, `zipfile` cannot stop at a size limit.
+            node.refusal = "It is compressed in an unusual way. Unpack the ZIP, and grade that."
+        else:
+            node.open, node.size = lambda: self._archive(path).open(member), member.file_size
+        return node
+
+    def _inner_zip(self, file: Node, allowance: _Allowance, depth: int) -> Node:
+        assert file.open
+        try:
+            if depth > MAX_ZIP_DEPTH:
+                raise UnreadableError(f"ZIPs are nested more than {MAX_ZIP_DEPTH} deep.")
+            if file.size > MAX_INNER_BYTES:
+                raise UnreadableError(f"It is larger than the limit of {MAX_INNER_BYTES >> 30} GB.")
+            with (
+                _refusing_damage(),
+                file.open() as stream,
+                tempfile.NamedTemporaryFile(dir=self._scratch, delete=False) as copy,
+            ):
+                shutil.copyfileobj(stream, copy)
+            return self._zip(Node(file.name, file.origin), Path(copy.name), allowance, depth)
+        except UnreadableError as error:
+            return Node(file.name, file.origin, refusal=str(error))
+
+
+@contextlib.contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise UnreadableError(f"The ZIP is damaged or cut short ({error}).") from None

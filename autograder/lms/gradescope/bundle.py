@@ -1,0 +1,92 @@
+"""The ZIP: two scripts, a seed, and a wheel of this very grader with one assignment in it."""
+
+import base64
+import hashlib
+import importlib.metadata
+import io
+import os
+import re
+import secrets
+import stat
+import time
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+import course_lib
+from autograder import paths
+from autograder.course import Course, Worksheet
+from autograder.errors import CourseError
+from autograder.lms.returns import Export
+
+_SCRIPTS = ("setup.sh", "run_autograder")
+_NOT_FOR_GRADING = re.compile(r"(jupyterlab|jupytext|nbgrader)\b|.*\bextra ==")
+
+
+def autograder_zip(course: Course, assignment: str) -> Export:
+    sheets = [sheet for sheet in course.worksheets.values() if sheet.assignment == assignment]
+    if not sheets:
+        names = ", ".join(sorted({name for name, _ in course.worksheets}))
+        raise CourseError(f"There is no assignment {assignment}. Choose from: {names}.")
+    # Git on Windows may have changed the line endings, which bash would not run.
+    files = {name: Path(__file__).with_name(name).read_text("utf-8").encode() for name in _SCRIPTS}
+    files["seed.txt"] = (os.environ.get("COURSE_SEED") or str(secrets.randbits(63))).encode()
+    files |= _wheel(_code() | _solutions(course, sheets))
+    cells = [cell for sheet in sheets for cell in sheet.cells if cell.is_graded]
+    by_hand = sum(cell.points for cell in cells if cell.role in ("written", "task"))
+    remark = (
+        f"In Gradescope, give the autograder {sum(cell.points for cell in cells) - by_hand:g} "
+        f"points and manual grading {by_hand:g}. Keep this ZIP from students."
+    )
+    return Export(f"gradescope-{assignment}.zip", _zipped(files), [remark])
+
+
+def _code() -> dict[str, bytes]:
+    # What student code may read lies in a folder of its own, apart from the grader.
+    homes = {paths.PACKAGE: "", Path(course_lib.__file__).parent: "course_public/"}
+    return {"course_public.pth": b"course_public\n"} | {
+        home + name.as_posix(): path.read_bytes()
+        for root, home in homes.items()
+        for path in root.rglob("*")
+        if path.is_file()
+        and {"__pycache__", "bundled"}.isdisjoint((name := path.relative_to(root.parent)).parts)
+    }
+
+
+def _solutions(course: Course, sheets: list[Worksheet]) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for sheet in sheets:
+        notebook = f"{sheet.name}.ipynb"
+        own = {notebook: (course.source / sheet.assignment / notebook).read_bytes(), **sheet.files}
+        files |= {f"autograder/bundled/solutions/{sheet.assignment}/{n}": own[n] for n in own}
+    return files
+
+
+def _wheel(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Written here, since an installed copy has no project to hand to a build tool."""
+    installed = importlib.metadata.distribution("regression-course")
+    version = f"{installed.version}+gradescope"
+    info = f"regression_course-{version}.dist-info"
+    needs = [need for need in installed.requires or [] if not _NOT_FOR_GRADING.match(need)]
+    metadata = ["Metadata-Version: 2.1", "Name: regression-course", f"Version: {version}"]
+    metadata += [f"Requires-Dist: {need}" for need in needs]
+    files[f"{info}/METADATA"] = "\n".join([*metadata, ""]).encode()
+    files[f"{info}/WHEEL"] = b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+    record = [f'"{name}",sha256={_hash(data)},{len(data)}' for name, data in files.items()]
+    files[f"{info}/RECORD"] = "\n".join([*record, f"{info}/RECORD,,", ""]).encode()
+    return {f"regression_course-{version}-py3-none-any.whl": _zipped(files)}
+
+
+def _hash(content: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name, time.localtime()[:6])
+            entry.create_system = 3  # Unix, or the mode is not honoured
+            entry.external_attr = (stat.S_IFREG | (0o755 if name in _SCRIPTS else 0o644)) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()

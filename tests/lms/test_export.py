@@ -1,0 +1,91 @@
+"""`course export canvas`, `moodle` and `feedback`."""
+
+import zipfile
+
+from lms.downloads import CANVAS_HEADER, moodle_worksheet, rows_of, work
+
+GRADEBOOK = f"""{CANVAS_HEADER},Essay (5),Line fit (6),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,10.00,32.00,(read only)
+"Marked, S",41,007,s1,A,9,,=1
+"Unmarked, S",42,008,s2,A,8,,
+"Excused, S",43,009,s3,A,7,EX,
+"Absent, S",44,010,s4,A,6,,
+"Unreadable, S",45,011,s5,A,5,3,
+"""
+CANVAS = {
+    "markeds_41_9_x.ipynb": work(6),
+    "unmarkeds_42_9_x.ipynb": work(6, "Words."),
+    "excuseds_43_9_x.ipynb": work(2),
+    "unreadables_45_9_x.ipynb": "{",
+    "droppeds_46_9_x.ipynb": work(2),
+}
+MOODLE = {
+    "Student A_7_assignsubmission_file/x.ipynb": work(6),
+    "Student B_8_assignsubmission_file/x.ipynb": work(6, "Words."),
+}
+A, B = (7, "Student A", "a@example.org"), (8, "Student B", "b@example.org")
+
+
+def test_canvas_gets_finished_grades_and_keeps_all_else(instructor):
+    instructor.grade(instructor.file("d.zip", CANVAS))
+    printed = instructor.run("export", "canvas", sheet := instructor.file("g.csv", GRADEBOOK))
+    expected = rows_of(sheet)
+    expected[3][6] = "12"
+    assert rows_of(instructor.out / "export/canvas-grades.csv") == expected
+    assert "scaled from 16 marks to 32" in printed
+    assert "not fully marked: unmarkeds_42" in printed
+    assert "not in the sheet: droppeds_46" in printed
+
+
+def test_a_canvas_column_with_another_title_must_be_named(instructor):
+    instructor.grade(instructor.file("d.zip", CANVAS))
+    sheet = instructor.file("g.csv", GRADEBOOK.replace("Line fit", "Week 1"))
+    assert "Essay (5); Week 1 (6)" in instructor.refused("export", "canvas", sheet)
+    instructor.run("export", "canvas", sheet, "--column", "week 1", "--to", sheet)
+    assert rows_of(sheet)[3][5:7] == ["9", "12"]
+
+
+def test_moodle_gets_grades_with_penalties_from_the_sheets_own_times(instructor):
+    settings = 'time_zone = "UTC"\nlate_percent_per_day = 25\n[due]\n01_line_fit = 2027-01-15'
+    instructor.file("grading/settings.toml", settings)
+    instructor.grade(instructor.file("d.zip", MOODLE))
+    text = moodle_worksheet(
+        (*A, "Saturday, 16 January 2027, 12:05 AM"), (*B, "-"), maximum="100.00"
+    )
+    instructor.run("export", "moodle", sheet := instructor.file("w.csv", text))
+    expected, written = rows_of(sheet), instructor.out / "export/moodle-01_line_fit.csv"
+    expected[1][4] = "12.5"
+    assert rows_of(written) == expected
+    assert written.read_text(encoding="utf-8").startswith("\ufeff")
+
+
+def test_a_translated_worksheet(instructor):
+    instructor.grade(instructor.file("d.zip", MOODLE))
+    text = (
+        "ID;Vollständiger Name;E-Mail-Adresse;Status;Bewertung;Bestwertung;Änderbar;"
+        "Geändert (Abgabe);Geändert (Bewertung);Kommentar\n"
+        "Teilnehmer/in7;Student A;a@example.org;Abgegeben;;100,00;Ja;"
+        "Freitag, 15. Januar 2027, 09:00;-;\n"
+    )
+    instructor.run("export", "moodle", instructor.file("w.csv", text))
+    assert rows_of(instructor.out / "export/moodle-01_line_fit.csv", ";")[1][4] == "37,5"
+
+
+def test_the_wrong_sheet_is_refused(instructor):
+    instructor.grade(instructor.file("d.zip", MOODLE))
+    other = instructor.file("w.csv", moodle_worksheet((21, *A[1:], "-")))
+    assert "another assignment" in instructor.refused("export", "moodle", other)
+    assert "not a Canvas gradebook" in instructor.refused("export", "canvas", other)
+    assert "01_line_fit" in instructor.refused("export", "feedback", "--assignment", "nine")
+
+
+def test_feedback_goes_back_in_moodles_layout_once_marked(instructor):
+    instructor.grade(instructor.file("d.zip", MOODLE | {"emailed.ipynb": work(2)}))
+    assert "not fully marked: Student B_8" in instructor.run("export", "feedback")
+    with zipfile.ZipFile(instructor.out / "export/feedback.zip") as archive:
+        pages = {name: archive.read(name).decode() for name in archive.namelist()}
+    assert pages == {
+        "Student A_7_assignsubmission_file_/01_line_fit.html": instructor.page("Student A_7"),
+        "emailed/01_line_fit/01_line_fit.html": instructor.page("emailed"),
+    }

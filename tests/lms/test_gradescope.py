@@ -1,0 +1,103 @@
+"""The Gradescope ZIP's own scripts, in a scratch copy of Gradescope's layout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import venv
+import zipfile
+
+import pytest
+
+from classroom import CHAPTER, course, solved, with_cell
+from lms.downloads import work, write
+
+# The dependencies are borrowed from this environment, so that nothing is downloaded.
+OFFLINE = {**os.environ, "PYTHONUSERBASE": sys.prefix, "PIP_NO_INDEX": "1", "PIP_QUIET": "1"}
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("gradescope")
+    course("export", "gradescope", CHAPTER, "--to", root / "upload.zip", cwd=root)
+    with zipfile.ZipFile(root / "upload.zip") as archive:
+        for entry in archive.infolist():
+            archive.extract(entry, root / "source")
+            (root / "source" / entry.filename).chmod(entry.external_attr >> 16)
+    shutil.copy(root / "source/run_autograder", root)
+    venv.create(root / "venv", system_site_packages=True, symlinks=True, with_pip=True)
+    subprocess.run([root / "source/setup.sh"], env=OFFLINE, check=True, cwd=root)
+    assert list(root.glob(f"venv/lib/*/site-packages/autograder/bundled/solutions/{CHAPTER}"))
+    return root
+
+
+def results_for(root, files):
+    for folder in ("submission", "results"):
+        shutil.rmtree(root / folder, ignore_errors=True)
+        (root / folder).mkdir()
+    write(root / "submission", files)
+    subprocess.run([root / "run_autograder"], env=OFFLINE, cwd=root, timeout=300)
+    results = json.loads((root / "results/results.json").read_bytes())
+    assert results["score"] == sum(test["score"] for test in results["tests"])
+    for test in results["tests"]:
+        assert test.keys() == {"name", "score", "max_score", "status", "output", "visibility"}
+    return results
+
+
+def test_a_good_submission(root):
+    results = results_for(root, {"any name.ipynb": json.dumps(solved())})
+    assert results["score"] == 13
+    assert {test["status"] for test in results["tests"]} == {"passed"}
+    assert "marked by hand: written_extrapolation" in results["output"]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"), [({"x.ipynb": work(2)[:500]}, "cut short"), ({}, f"{CHAPTER}.ipynb")]
+)
+def test_a_broken_or_missing_submission(root, files, cause):
+    results = results_for(root, files)
+    assert results["score"] == 0
+    assert cause in results["output"]
+
+
+def test_student_code_reaches_neither_source_nor_results(root):
+    (solution,) = root.glob("venv/lib/*/site-packages/autograder/bundled/solutions/*/*.ipynb")
+    targets = [
+        (root / "source/seed.txt", "r"),
+        (root / "results/results.json", "a"),
+        (solution, "r"),
+    ]
+    attempt = (
+        f"refused = 0\nfor path, mode in {[(str(path), mode) for path, mode in targets]}:\n"
+        "    try:\n        open(path, mode)\n    except PermissionError:\n        refused += 1\n"
+        "def predict_line(x, w0, w1):\n    return w0 + w1 * x if refused == 3 else None"
+    )
+    wrong = "def add_bias(X):\n    return X"
+    notebook = with_cell(solved(predict_line=attempt, add_bias=wrong), "print('{\"score\": 99}')")
+    results = results_for(root, {"x.ipynb": json.dumps(notebook)})
+    failed = [test for test in results["tests"] if test["status"] == "failed"]
+    assert [test["name"] for test in failed] == ["add_bias"]
+    assert results["score"] == 12
+
+
+@pytest.mark.parametrize(
+    ("module", "stand_in", "cause"),
+    [
+        (
+            "nono_py.py",
+            "from unittest.mock import Mock\nAccessMode = CapabilitySet = apply_landlock = Mock()",
+            "cannot run here",
+        ),
+        ("filelock.py", "import os; os._exit(9)", "did not finish"),
+    ],
+)
+def test_nothing_is_graded_without_a_sandbox_or_a_grader(root, module, stand_in, cause):
+    (libraries,) = root.glob("venv/lib/*/site-packages")
+    write(libraries / module, stand_in)
+    try:
+        results = results_for(root, {"x.ipynb": work(2)})
+    finally:
+        (libraries / module).unlink()
+    assert results["tests"] == []
+    assert cause in results["output"]
