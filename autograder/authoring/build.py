@@ -20,9 +20,8 @@ from traitlets.config.loader import Config, PyFileConfigLoader
 from autograder import paths, reference
 from autograder.authoring.public_checks import public_checks
 from autograder.errors import CourseError
-from course_lib import chapters
+from course_lib import chapters, figures, sliders
 from course_lib.checking import stored
-from course_lib.sliders import WIDGET_TYPE
 
 _STAMP = "regression_course"
 
@@ -90,7 +89,7 @@ def _execute(notebook: NotebookNode, chapter: str) -> None:
         raise CourseError(f"The solution of {chapter} does not run:\n{error}") from error
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_TYPE, None)  # dead without its kernel
+            output.get("data", {}).pop(sliders.WIDGET_TYPE, None)  # dead without its kernel
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
 
 
@@ -128,6 +127,8 @@ def _fingerprint(chapter: str) -> str:
     files = [
         *sorted(chapters.folder(chapter).glob("*.py")),
         chapters.checks_path(chapter),
+        Path(figures.__file__),
+        Path(sliders.__file__),
         paths.PACKAGE / "answers" / f"{chapters.package(chapter)}.py",
     ]
     return _digest("".join(file.read_text(encoding="utf-8") for file in files))

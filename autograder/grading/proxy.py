@@ -14,6 +14,8 @@ from course_lib.checking.calling import MAX_TEXT, Answer, Kind, Outcome
 from course_lib.checking.reading import Reading
 from course_lib.checking.spec import Case, Exercise
 
+_BORROWING_COST = 4  # a call through the judge takes longer than the student's own would
+
 
 @dataclass(frozen=True)
 class Description:
@@ -74,7 +76,7 @@ class Proxy:
         def answer(case: Case) -> Outcome:
             request = {"name": exercise.name, "arguments": case.encoded, "borrowed": borrowed}
             fields = {"kind": str, "detail": str, "printed": str}
-            seconds = exercise.seconds * PATIENCE
+            seconds = exercise.seconds * PATIENCE * (_BORROWING_COST if borrowed else 1)
             try:
                 reply = self._run.session().ask({"do": "call", **request}, fields, seconds, lend)
                 return _outcome(reply["kind"], reply["detail"], reply["printed"][:MAX_TEXT])

@@ -5,7 +5,6 @@ import errno
 import fcntl
 import os
 import resource
-import site
 import sys
 import sysconfig
 import termios
@@ -50,8 +49,9 @@ class Confinement:
         self._roots = _library_roots()
         hidden = {Path(__file__).resolve().parent.parent, *(path.resolve() for path in secrets)}
         for root in self._roots:  # other installations of this grader hold the solutions too
-            hidden.update(root.glob("python*/*-packages/autograder"))
-        readable = [path for root in self._roots for path in _all_but(root, hidden)]
+            for place in ("", "*-packages/", "python*/*-packages/"):
+                hidden.update(root.glob(f"{place}autograder"))
+        readable = sorted({path for root in self._roots for path in _all_but(root, hidden)})
         self._roots.append(_mirror_search_path(home / "imports", readable))
         self._filter = _system_call_filter()
         self._size = psutil.Process().memory_info().vms
@@ -75,8 +75,7 @@ class Confinement:
 def _library_roots() -> list[Path]:
     folders: list[str | Path] = [
         *_SYSTEM.split(),
-        *site.getsitepackages(),
-        *([site.getusersitepackages()] if site.ENABLE_USER_SITE else []),
+        *(entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))),
         sysconfig.get_path("stdlib"),
         Path(sys.base_prefix, "lib"),
         Path(course_lib.__file__).parent,

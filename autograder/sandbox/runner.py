@@ -1,6 +1,7 @@
 """The process that runs a student's code, one request at a time. Nothing it says is trusted."""
 
 import contextlib
+import functools
 import json
 import os
 import random
@@ -15,6 +16,7 @@ import numpy as np
 import course_lib
 from autograder.sandbox.definitions import Definitions
 from autograder.sandbox.shell import GradingShell, make_shell
+from course_lib import figures, sliders
 from course_lib.checking import calling, plain, reading, student
 
 Message = dict[str, Any]
@@ -35,6 +37,8 @@ class Runner:
                 needs=lambda *answers: contextlib.suppress(Exception),
                 progress=lambda chapter: None,
             )
+        for module in (figures, sliders):  # no one would see the picture
+            vars(module).update(render=lambda draw: (b"", 0))
         return {}
 
     def run(self, source: str, cell: int, checks: str, wants_value: bool) -> Message:
@@ -72,11 +76,14 @@ class Runner:
 
     def _stand_ins(self, names: list[str]) -> dict[str, Callable[..., Any]]:
         def stand_in(name: str) -> Callable[..., Any]:
+            @functools.lru_cache(maxsize=256)  # a loop that has converged repeats its calls
+            def borrow(arguments: str) -> str:
+                return str(self._exchange({"borrow": name, "arguments": arguments})["result"])
+
             def ask(*args: Any, **kwargs: Any) -> Any:
-                reply = self._exchange({"borrow": name, "arguments": plain.encode((args, kwargs))})
-                if not reply["result"]:
+                if not (result := borrow(plain.encode((args, kwargs)))):
                     raise ValueError(f"a right {name} cannot take the arguments given to it")
-                return plain.decode(reply["result"])
+                return plain.decode(result)
 
             return ask
 

@@ -1,5 +1,6 @@
 """Turn an answer's trials on the public cases into a verdict that names the mistake."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -32,6 +33,28 @@ _BY_KIND = {
         "was. `a -= b` and `a[i] = b` write into the caller's array; work on a copy.",
     ),
     "error": ("raised_error", "The function raised an error. Try it on this input in a new cell."),
+}
+_BY_ERROR = {
+    r"ValueError: .*(broadcast|matmul|not aligned|dimension)": (
+        "shapes_do_not_fit",
+        "Two arrays on that line have shapes that do not fit. Print the `.shape` of each. `*` "
+        "works entry by entry; `@` is the matrix product, whose inner sizes must agree.",
+    ),
+    r"ValueError: The truth value of an array": (
+        "array_as_condition",
+        "`if`, `and`, `or`, `min` and `max` work on one number, and were given a whole array. "
+        "Use NumPy's entry-by-entry forms, or loop over the entries.",
+    ),
+    r"TypeError: .*arrays can be converted to": (
+        "array_as_number",
+        "Something that takes one number, such as a function from `math`, was given a whole "
+        "array. NumPy's function of the same name works entry by entry.",
+    ),
+    r"NameError|UnboundLocalError": (
+        "undefined_name",
+        "That name has no value here. Check its spelling, and that it is an argument, is set "
+        "earlier in the function, or comes from a cell that has been run.",
+    ),
 }
 
 
@@ -103,6 +126,9 @@ def _general_mistake(exercise: Exercise, trial: Trial, reading: Reading) -> tupl
         )
     if outcome.kind == "not_plain":
         return "wrong_type", f"That is {outcome.detail}. It should return {exercise.returns}."
+    for pattern, mistake in _BY_ERROR.items():
+        if outcome.kind == "error" and re.match(pattern, outcome.detail):
+            return mistake
     if outcome.kind in _BY_KIND:
         return _BY_KIND[outcome.kind]
     return "", (
@@ -132,7 +158,7 @@ def _evidence(paper: PublicPaper, trials: Sequence[Trial], first: Trial) -> list
 
 
 def _shown(value: Any, prefix: str = "") -> str:
-    with np.printoptions(precision=6, threshold=80, linewidth=80, suppress=True):
-        text = repr(value)
+    with np.printoptions(precision=6, threshold=80, linewidth=80, suppress=True, legacy="1.25"):
+        text = re.sub(r"\d+\.\d{9,}", lambda digits: f"{float(digits[0]):.8g}", repr(value))
     text = text if len(text) <= _MAX_SHOWN else text[:_MAX_SHOWN] + " …"
     return prefix + textwrap.indent(text, " " * len(prefix)).lstrip()

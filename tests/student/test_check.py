@@ -34,6 +34,10 @@ CELLS = {
     "stray_global": (predict("return w0 + w1 * x"), "reads `x` from the notebook"),
     "changed_input": (predict("y = w0 + w1 * inputs\ninputs[0] = 0\nreturn y"), "changed input"),
     "raises": (predict("return inputs[99]"), "at the line: return inputs[99]"),
+    "shapes": (predict("return inputs @ np.ones(99)"), "shapes do not fit"),
+    "condition": (predict("return max(inputs, 0)"), "array as condition"),
+    "math": (predict("import math\nreturn math.exp(inputs)"), "array as number"),
+    "misspelt": (predict("return w0 + w1 * imputs"), "undefined name"),
     "exits": (predict("raise SystemExit"), "raised error"),
     "wrong_type": (predict("return {1, 2}"), "an object of type set"),
     "prints": (predict("print('debugging')\nreturn inputs"), "debugging"),
@@ -59,6 +63,10 @@ CELLS = {
     ),
     "needs_a_wrong_answer": (
         "with needs(predict_line):\n    1 / 0",
+        "This cell needs `predict_line`",
+    ),
+    "needs_stops_a_runaway": (
+        "with needs(predict_line):\n    for _ in range(10**10):\n        pass",
         "This cell needs `predict_line`",
     ),
     "markup": (predict("raise ValueError('<b>bold</b>')"), "<b>bold</b>"),
