@@ -1,5 +1,6 @@
 """A generated class, made from the reference answers, other right answers and known mistakes."""
 
+import ast
 import functools
 import json
 import random
@@ -9,6 +10,7 @@ from typing import Any
 
 from autograder import paths
 from autograder.answers import answers_of
+from autograder.example_styles import restyled
 from autograder.reference import reference_sources
 
 Notebook = dict[str, Any]
@@ -19,6 +21,9 @@ _SCRATCH_CELLS = [
     "np.ones({n}) @ np.ones({n} + 1)",
     "import matplotlib.pyplot as plt\n\nplt.plot(np.arange({n}) ** 2)\nplt.show()",
 ]
+# By number, the students who give the report something to find.
+_LENDER, _BORROWER, _COPIES_SOLUTIONS, _LOSES_METADATA, _RENAMES_FUNCTION = 22, 27, 33, 36, 39
+_STYLES = 12
 
 
 def answered(chapter: str, answers: Mapping[str, str]) -> Notebook:
@@ -36,16 +41,27 @@ def write_class(folder: Path, chapter: str, size: int, seed: int = 0) -> None:
     """Write `<student>/<chapter>/<chapter>.ipynb` for each student. No two are alike."""
     for number in range(1, size + 1):
         student = f"student_{number:0{max(3, len(str(size)))}}"
-        notebook = _one_student(chapter, student, random.Random(f"{seed} {chapter} {number}"))
+        rng = random.Random(f"{seed} {chapter} {number}")
+        notebook = _notebook(chapter, student, _code(chapter, number, rng), rng)
+        if number == _LOSES_METADATA:
+            for cell in notebook["cells"]:
+                cell["metadata"] = {}
         path = folder / student / chapter / f"{chapter}.ipynb"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(notebook, indent=1), encoding="utf-8")
 
 
-def _one_student(chapter: str, student: str, rng: random.Random) -> Notebook:
+def _code(chapter: str, number: int, rng: random.Random) -> dict[str, str]:
+    choices = _choices(chapter)
+    if number == _COPIES_SOLUTIONS:
+        return reference_sources(chapter)
+    if number in (_LENDER, _BORROWER):
+        shared = random.Random(chapter)
+        lent = {name: restyled(right[-1], shared, steps=5) for name, (right, _) in choices.items()}
+        return lent if number == _LENDER else {n: restyled(lent[n], rng, steps=0) for n in lent}
     skill = rng.betavariate(5, 1.6)
-    answers = {}
-    for name, (right, wrong) in _choices(chapter).items():
+    code = {}
+    for name, (right, wrong) in choices.items():
         if rng.random() < skill:
             text = rng.choice(right)
         elif rng.random() < 0.85:
@@ -53,7 +69,20 @@ def _one_student(chapter: str, student: str, rng: random.Random) -> Notebook:
             (text,) = rng.choices(wrong, [1 / rank for rank in range(1, len(wrong) + 1)])
         else:
             continue
-        answers[name] = f"# Generated for {student}\n{text}"
+        code[name] = _in_style(text, rng.randrange(_STYLES))
+    if number == _RENAMES_FUNCTION:
+        name, (right, _) = list(choices.items())[-1]
+        code[name] = right[0].replace(name, f"my_{name}")
+    return code
+
+
+@functools.cache
+def _in_style(source: str, style: int) -> str:
+    return restyled(source, random.Random(f"{style} {source}"), steps=style % 3)
+
+
+def _notebook(chapter: str, student: str, code: dict[str, str], rng: random.Random) -> Notebook:
+    answers = {name: f"# Generated for {student}\n{text}" for name, text in code.items()}
     pictures, written = _from_solution(chapter)
     if rng.random() < 0.9:
         answers[written] = f"A generated placeholder for the written answer of {student}."
@@ -78,14 +107,30 @@ def _one_student(chapter: str, student: str, rng: random.Random) -> Notebook:
 
 @functools.cache
 def _choices(chapter: str) -> dict[str, tuple[list[str], list[str]]]:
+    """Each exercise's right answers, and its wrong ones from the commonest down."""
     sources = reference_sources(chapter)
-    return {
+    choices = {
         name: (
             [sources[name], *(right.rewrite(sources[name]) for right in variants.alternatives)],
             [wrong.rewrite(sources[name]) for wrong in variants.mistakes],
         )
         for name, variants in answers_of(chapter).items()
     }
+    rounded = [(name, text) for name in choices if (text := _rounded(sources[name]))]
+    for name, text in rounded[:2]:
+        choices[name][1].insert(1, text)
+    return choices
+
+
+def _rounded(source: str) -> str | None:
+    """A mistake that no hint covers, for an answer that ends in arithmetic."""
+    function = ast.parse(source).body[0]
+    assert isinstance(function, ast.FunctionDef)
+    last = function.body[-1]
+    if not (isinstance(last, ast.Return) and isinstance(last.value, ast.BinOp)):
+        return None
+    last.value = ast.parse(f"np.round({ast.unparse(last.value)}, 1)", mode="eval").body
+    return ast.unparse(function)
 
 
 @functools.cache

@@ -41,6 +41,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters.update(
         python=lambda code: _highlighted(shortened(code)),
+        shortened=shortened,
         inline=lambda text: Markup(inline_html(text)),
         number=lambda value: f"{round(value, 2):g}",
         words=lambda name: name.replace("_", " "),
