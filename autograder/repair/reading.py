@@ -81,6 +81,8 @@ def _why_not_json(content: bytes, text: str, error: ValueError) -> str:
         return "It holds the markers of an unresolved merge conflict."
     if text.lstrip().startswith("{"):
         return f"The notebook is cut short or damaged ({error})."
+    if '"cells"' in text:
+        return "There is other text before the notebook's JSON, so Jupyter cannot open it either."
     return "It is not a notebook. It may be a script or plain text."
 
 

@@ -33,8 +33,10 @@ class Reading:
 
 
 def is_stub(function: Any) -> bool:
-    return isinstance(function, FunctionType) and (
-        function.__code__.co_names == ("NotImplementedError",)
+    return (
+        isinstance(function, FunctionType)
+        and function.__code__.co_names == ("NotImplementedError",)
+        and not any(step.opname.startswith("RETURN") for step in dis.get_instructions(function))
     )
 
 
@@ -49,7 +51,7 @@ def read(answer: Any, notebook: Mapping[str, Any], forbids: tuple[str, ...] = ()
         seen.add(id(value))
         waiting += _parts(value, notebook)
         if isinstance(value, FunctionType) and value.__globals__ is notebook:
-            words, names = _mentions(value.__code__)
+            words, names = _mentions(value.__code__, value.__doc__)
             found = {name: notebook[name] for name in names if name in notebook}
             waiting += found.values()
             reading.helpers += [*names, value.__name__]
@@ -66,7 +68,7 @@ def read(answer: Any, notebook: Mapping[str, Any], forbids: tuple[str, ...] = ()
 
 
 @functools.lru_cache(maxsize=256)
-def _mentions(code: CodeType) -> tuple[frozenset[str], tuple[str, ...]]:
+def _mentions(code: CodeType, docstring: str | None) -> tuple[frozenset[str], tuple[str, ...]]:
     """The attributes and imports that the code names, and the globals that it reads."""
     words: set[str] = set()
     names: list[str] = []
@@ -77,7 +79,7 @@ def _mentions(code: CodeType) -> tuple[frozenset[str], tuple[str, ...]]:
             elif step.opname in _WORDS:
                 words.update(step.argval.split("."))
         if _BY_NAME.intersection(block.co_names):
-            texts = (text for text in block.co_consts[1:] if isinstance(text, str))
+            texts = (c for c in block.co_consts if isinstance(c, str) and c != docstring)
             words.update(re.findall(r"\w+", " ".join(texts)))
     return frozenset(words), tuple(dict.fromkeys(names))
 

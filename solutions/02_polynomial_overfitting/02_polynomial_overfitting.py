@@ -172,7 +172,7 @@ with needs(design_matrix, least_squares):
 # %% [markdown]
 # The constant and the line are too stiff to follow the wave: they **underfit**. The cubic passes among the points, and is close to the truth. Degree 9 has ten weights for ten points, enough to hit them all, so $E = 0$. Notice what that costs between the points, above all near the ends. It **overfits**: it has learnt the noise along with the signal.
 #
-# The table shows how. Notice that the weights grow with the degree, until at $M = 9$ terms of a million, with alternating signs, cancel to give predictions of about 1. Chapter 3 turns this symptom into a cure.
+# The table shows how. Notice that the weights grow with the degree, until at $M = 9$ terms of a million, with alternating signs, cancel to give predictions of about 1. Chapter 3 turns this symptom into a cure. (You may see the cubic's column labelled $M = 6$ elsewhere. Count its weights: there are four.)
 #
 # So fine a balance is easily disturbed. Bishop's book gives $w_9 = 125{,}201.43$, and yours will be a little different. His points are rounded in our copy, but even on the same points, two right answers can disagree from the third digit. Section 2.9 explains why.
 

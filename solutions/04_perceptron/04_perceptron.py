@@ -99,7 +99,7 @@ with needs(classify_by_regression):
     plots.far_points(classify_by_regression)
 
 # %% [markdown]
-# It can. Notice that the threshold has moved to the right, past two points that used to be correct. The old line gave the newcomers outputs above 5, and squared error counts an output of 5 for a target of 1 as a huge miss. So the line flattens to suit points that were never in doubt. We want a learner that **leaves a sample alone once it is right**.
+# It can. Notice that the threshold has moved to the right, past two points that used to be correct. The old line gave the newcomers outputs above 5, and squared error counts an output of 5 for a target of 1 as a huge miss. So the line flattens to suit points that were never in doubt. We want a learner that **leaves a point alone once it is right**.
 
 # %% [markdown] tags=["quiz"]
 # **Question 1.** A least-squares fit to 0/1 targets gives $y = 1.3$ for one penguin. What follows?
@@ -184,7 +184,7 @@ with needs(perceptron_predict):
 # %% [markdown]
 # ## 4.3 Learning from one mistake
 #
-# Show the perceptron one sample $\mathbf{x}$, and compare its prediction with the target. The **error** $t - y$ can take only three values:
+# In writing on neurons, a single example is usually called a **sample**. Show the perceptron one sample $\mathbf{x}$, and compare its prediction with the target. The **error** $t - y$ can take only three values:
 #
 # | target $t$ | prediction $y$ | $t - y$ | the score should |
 # |---|---|---|---|

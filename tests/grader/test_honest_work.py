@@ -116,6 +116,13 @@ def answer_moved_above_the_stub(nb):
 
 
 @change
+def placeholder_left_after_the_return(nb):
+    source = "def predict_line(x, w0, w1):\n    return w0 + w1 * x\n    raise NotImplementedError()"
+    cell_of(nb, "predict_line")["source"] = source
+    nb["cells"].append(new_cell("def predict_line(x):\n    return abs(x)"))
+
+
+@change
 def answer_typed_into_its_test(nb):
     cell_of(nb, "test_fit_line")["source"] = cell_of(nb, "fit_line")["source"]
     cell_of(nb, "fit_line")["source"] = STUB

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
 
 from course_lib.arrays import Array
 from course_lib.chapters.polynomial_overfitting import sine
 from course_lib.chapters.polynomial_overfitting.sine import GRID, NOISE, Answer
 from course_lib.figures import DATA, GREY, HELD_OUT, INK, MODEL, PURPLE, TRUTH, canvas, figure
 from course_lib.sliders import Control, slider
+from course_lib.weight_tables import shaded_table
 
 _DEGREE = "degree $M$"
 
@@ -87,21 +87,8 @@ def four_fits(x: Array, t: Array, weights: Mapping[int, Array]) -> Figure:
 
 @figure("A table of the four fits' weights: below 30 up to degree 3, and a million at degree 9.")
 def weight_table(weights: Mapping[int, Array]) -> Figure:
-    fig, ax = canvas(size=(7, 3.9))
-    for column, (degree, w) in enumerate(weights.items()):
-        ax.text(column + 0.92, -1, f"M = {degree}", ha="right", va="center", weight="bold")
-        for row, value in enumerate(w):
-            shade = 0.55 * min(1, np.log10(1 + abs(value)) / 6)
-            ax.add_patch(Rectangle((column, row - 0.5), 1, 1, fc=MODEL, ec="white", alpha=shade))
-            text = f"{value:,.2f}".replace("-", "−")
-            ax.text(column + 0.92, row, text, ha="right", va="center", clip_on=True)
-    for row in range(max(weights) + 1):
-        ax.text(-0.2, row, f"$w_{row}$", ha="center", va="center")
-    ax.axhline(-0.5, color=INK, linewidth=1)
-    ax.set(xlim=(-0.4, len(weights)), ylim=(max(weights) + 0.5, -1.5))
-    ax.set_title("The weights of the four fits: darker is larger")
-    ax.set_axis_off()
-    return fig
+    columns = {f"M = {degree}": w for degree, w in weights.items()}
+    return shaded_table(columns, "The weights of the four fits")
 
 
 @figure("As the degree rises, training error falls to zero; test error falls, levels, then leaps.")

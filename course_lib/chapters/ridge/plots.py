@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -19,6 +18,7 @@ from course_lib.chapters.ridge.geometry import (
 )
 from course_lib.figures import DATA, GREY, HELD_OUT, INK, MODEL, PALETTE, TRUTH, canvas, figure
 from course_lib.sliders import Control, slider
+from course_lib.weight_tables import shaded_table
 
 # The lesson reaches every figure through this module.
 __all__ = ["balls", "decay", "explore_kink", "explore_net", "shrinkage", "staircase"]
@@ -66,22 +66,7 @@ def fits(x: Array, t: Array, weights: Mapping[str, Array]) -> Figure:
 
 @figure("A table of the ten weights at three penalties: up to a million, under 100, and under 1.")
 def weight_table(weights: Mapping[str, Array]) -> Figure:
-    fig, ax = canvas(size=(6.6, 4.0))
-    values = np.column_stack(list(weights.values()))
-    shades = colormaps["Oranges"](np.log10(1 + abs(values)) / 11)
-    ax.table(
-        cellText=[[f"{value:,.2f}".replace("-", "−") for value in row] for row in values],
-        cellColours=shades.tolist(),
-        rowLabels=[f"  $w_{power}$  " for power in range(len(values))],
-        colLabels=list(weights),
-        colLoc="right",
-        bbox=(0.06, 0, 0.94, 1),
-    ).set(fontsize=12)
-    for cell in ax.tables[0].get_celld().values():
-        cell.set_edgecolor("white")
-    ax.set_axis_off()
-    ax.set_title("The ten weights (darker is larger)")
-    return fig
+    return shaded_table(weights, "The ten weights")
 
 
 def explore_lambda(x: Array, t: Array, fit: Callable[[float], Array]) -> None:
