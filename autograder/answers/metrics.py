@@ -154,6 +154,27 @@ r_squared.slip(
     old="sse / sst",
     new="sse / np.var(t)",
 )
+r_squared.slip(
+    "mean_of_the_predictions",
+    "SST is measured from the mean of the predictions. The baseline knows nothing of the model: "
+    "it predicts the mean of the targets.",
+    old="np.mean(t)",
+    new="np.mean(y)",
+)
+r_squared.slip(
+    "variance_of_the_residuals",
+    "The residuals are measured from their own mean, as a variance does, which forgives a model "
+    "that is always too high. SSE measures them from zero.",
+    old="sse / sst",
+    new="np.var(y - t) / np.var(t)",
+)
+r_squared.slip(
+    "mean_over_sum",
+    "The MSE is divided by a sum of squares, so the share that remains is N times too small. SSE "
+    "and SST are both sums.",
+    old="sse / sst",
+    new="sse / len(t) / sst",
+)
 
 
 @r_squared.alternative("loop")
@@ -209,6 +230,12 @@ adjusted_r_squared.slip(
     "This is plain R²: the number of features `d` has no effect on it.",
     old=" * (n - 1) / (n - d - 1)",
     new="",
+)
+adjusted_r_squared.slip(
+    "swapped_arguments",
+    "R² is computed with the predictions in the place of the targets. The targets come first.",
+    old="r_squared(t, y)",
+    new="r_squared(y, t)",
 )
 
 
@@ -411,6 +438,13 @@ bootstrap_scores.slip(
     old="in resamples",
     new="in resamples.T",
 )
+bootstrap_scores.slip(
+    "all_resamples_pooled",
+    "This is one score for all the resamples together, because your metric averages everything "
+    "that it is given. Score each row by itself.",
+    old="np.array([score(t[rows], y[rows]) for rows in resamples])",
+    new="score(t[resamples], y[resamples])",
+)
 
 
 @bootstrap_scores.mistake(
@@ -481,10 +515,24 @@ paired_interval.slip(
 )
 paired_interval.slip(
     "ends_subtracted",
-    "This subtracts the ends of two separate intervals, or two sorted lists, and so loses track "
-    "of which scores came from the same resample. Subtract first, and take quantiles afterwards.",
+    "This subtracts the ends of two separate intervals, and so loses track of which scores came "
+    "from the same resample. Subtract first, and take quantiles afterwards.",
+    old="np.quantile(scores_a - scores_b, [tail, 1 - tail])",
+    new="np.quantile(scores_a, [tail, 1 - tail]) - np.quantile(scores_b, [tail, 1 - tail])",
+)
+paired_interval.slip(
+    "sorted_before_subtracting",
+    "Each model's scores are sorted before they are subtracted, which parts the two scores of a "
+    "resample. Subtract them in the order in which they came.",
     old="scores_a - scores_b",
     new="np.sort(scores_a) - np.sort(scores_b)",
+)
+paired_interval.slip(
+    "predictions_subtracted",
+    "This scores the difference of the predictions against the targets. It is the two scores "
+    "that are subtracted, on each resample.",
+    old="scores_a - scores_b",
+    new="bootstrap_scores(t, y_a - y_b, metric, resamples)",
 )
 paired_interval.slip(
     "sign_dropped",
@@ -548,9 +596,15 @@ choose_model.slip(
 choose_model.slip(
     "last_of_a_tie",
     "Of two models with the same score, this keeps the later one. Only a strictly better score "
-    "should replace the best so far.",
+    "should replace the best so far, and comparing (score, name) pairs lets the alphabet decide.",
     old="best(scores,",
     new="best(reversed(scores),",
+)
+choose_model.slip(
+    "score_of_the_last_model",
+    "The name is right, but the score is that of the last model tried. Return the winner's own.",
+    old="scores[name]",
+    new="list(scores.values())[-1]",
 )
 
 

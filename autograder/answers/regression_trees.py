@@ -28,6 +28,13 @@ split_error.slip(
     old="left + right",
     new="(left + right) / 2",
 )
+split_error.slip(
+    "squared_after_summing",
+    "The result is about zero, because deviations from a mean always add up to nothing. Square "
+    "each one before you add them: check your brackets.",
+    old=")) ** 2)",
+    new="))) ** 2",
+)
 
 
 @split_error.mistake(
@@ -151,17 +158,24 @@ def _slips_of_any_search(search: Answers) -> None:
         old="best, lowest = None,",
         new="best, lowest = (None, None),",
     )
+    search.slip(
+        "finite_start",
+        "With large targets no cut is found, because every error is above the number that your "
+        "record starts from. Start from something that any error beats.",
+        old="np.inf",
+        new="1e9",
+    )
+    search.slip(
+        "record_reset_for_each_feature",
+        "This is the best cut of the last column. Is the lowest error set afresh inside the loop "
+        "over the features? All the columns compete for one record.",
+        old="        for threshold in",
+        new="        lowest = np.inf\n        for threshold in",
+    )
 
 
 best_split = Answers("best_split")
 _slips_of_any_search(best_split)
-best_split.slip(
-    "finite_start",
-    "With large targets no cut is found, because every error is above the number that your "
-    "record starts from. Start from something that any error beats.",
-    old="np.inf",
-    new="1e9",
-)
 best_split.slip(
     "unweighted_variances",
     "The cuts are scored by the plain sum of the two variances, which favours slicing off a "
@@ -358,6 +372,24 @@ best_linear_split.slip(
     old="w[0] + X_side",
     new="X_side",
 )
+best_linear_split.slip(
+    "mean_squares_added",
+    "Each side is scored by its mean squared residual, so a small side counts as much as a large "
+    "one. Add up the squares, as in `split_error`.",
+    old="np.sum",
+    new="np.mean",
+)
+_NO_RESIDUALS = (
+    "This goes wrong when a feature is constant. The second thing that `np.linalg.lstsq` returns "
+    "is then an empty array, not the error. Work out the residuals from the weights."
+)
+for _name, _ending in [("empty_residuals_summed", ".sum()"), ("empty_residuals_indexed", "[0]")]:
+    best_linear_split.slip(
+        _name,
+        _NO_RESIDUALS,
+        old="np.sum((w[0] + X_side @ w[1:] - t_side) ** 2)",
+        new=f"np.linalg.lstsq(np.c_[np.ones(len(t_side)), X_side], t_side)[1]{_ending}",
+    )
 
 
 @best_linear_split.alternative("plain_loops")
@@ -427,6 +459,13 @@ grow_tree.slip(
     "must become a leaf.",
     old="split is None",
     new="max_depth == 0",
+)
+grow_tree.slip(
+    "value_not_in_a_dict",
+    "The leaves are bare numbers. Every node is a dict, and a constant leaf keeps its mean under "
+    "the key 'value'.",
+    old='{"value": np.mean(t)}',
+    new="np.mean(t)",
 )
 grow_tree.slip(
     "children_exchanged",
@@ -590,6 +629,20 @@ prune_tree.slip(
     "returned with its pruned children, not its old ones.",
     old="return branch",
     new="return tree",
+)
+prune_tree.slip(
+    "held_out_rows_not_divided",
+    "A split is judged on held-out rows that never reach it. Divide the validation rows at each "
+    "node, just as you divide the training rows.",
+    old="X_val[val], t_val[val]",
+    new="X_val, t_val",
+)
+prune_tree.slip(
+    "strict_comparison",
+    "A row that lies exactly on a threshold is sent right, and so helps to fit the wrong leaf. "
+    "The rule is always that x ≤ threshold goes left.",
+    old='<= tree["threshold"]',
+    new='< tree["threshold"]',
 )
 
 

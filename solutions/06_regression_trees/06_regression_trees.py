@@ -32,7 +32,6 @@ import numpy as np
 
 from course_lib import check, data, needs, progress
 from course_lib.chapters.regression_trees import examples, plots
-from course_lib.chapters.regression_trees.guard import only_if_right
 from course_lib.chapters.regression_trees.regions import count_leaves
 
 # %% tags=["demo"]
@@ -167,7 +166,9 @@ with needs(split_error):
 #
 # ### Exercise: `candidate_thresholds`
 #
-# Return one threshold for each allowed cut, in increasing order, or an empty list if there is none. The checks in this chapter judge only *which rows go left*, so the lower value of a gap is as right as its midpoint. The numbers in the text come from midpoints.
+# Return one threshold for each allowed cut, in increasing order, or an empty list if there is none. `np.sort(x)` gives a sorted copy; `x.sort()` would scramble the caller's data.
+#
+# The checks in this chapter judge only *which rows go left*, so the lower value of a gap is as right as its midpoint. The numbers in the text come from midpoints.
 
 # %% nbgrader={"grade": false, "grade_id": "candidate_thresholds", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def candidate_thresholds(x, min_leaf):
@@ -346,7 +347,7 @@ with needs(predict_tree):
 #
 # $$S_\text{lin} = \sum_{n \in L} (\mathbf{w}_L^\top \mathbf{x}_n - t_n)^2 + \sum_{n \in R} (\mathbf{w}_R^\top \mathbf{x}_n - t_n)^2.$$
 #
-# This is the **linear criterion**. The fit is chapter 2's least squares, with one new hazard. Cutting gathers similar rows, so a feature may be *constant* within a side. Its column is then a multiple of the bias column, and $X^\top X$ has no inverse. `np.linalg.lstsq(A, t)` copes with that; the first of the four things that it returns is the weights.
+# This is the **linear criterion**. The fit is chapter 2's least squares, with one new hazard. Cutting gathers similar rows, so a feature may be *constant* within a side. Its column is then a multiple of the bias column, and $X^\top X$ has no inverse. `np.linalg.lstsq(A, t)`, where `A` is `X` with its column of ones, copes with that. It returns four things, and the weights are the first.
 #
 # ### Exercise: `leaf_weights`
 #
@@ -375,7 +376,7 @@ hidden_test(leaf_weights)
 # %% [markdown]
 # ### Exercise: `best_linear_split`
 #
-# Search as in `best_split`, with the same rules for candidates, ties and `None`, but keep the lowest $S_\text{lin}$. A small inner function for the error of one side saves writing it twice.
+# Search as in `best_split`, with the same rules for candidates, ties and `None`, but keep the lowest $S_\text{lin}$. A feature may be constant here too, so compute the residuals from your `leaf_weights`. A small inner function for the error of one side saves writing it twice.
 
 # %% nbgrader={"grade": false, "grade_id": "best_linear_split", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def best_linear_split(X, t, min_leaf):
@@ -515,7 +516,7 @@ with needs(split_error, candidate_thresholds, best_split, grow_tree):
     plots.staircases(X_diagonal, t_diagonal, trees)
 
 # %% [markdown]
-# No number is enough. Notice that axis-parallel cuts can only approach a slanting boundary by a staircase. Given `x[1] - x[0]` as a feature, the tree would need one split, so good features still matter.
+# No number is enough. Each box is shaded by its prediction. Notice that axis-parallel cuts can only approach a slanting boundary by a staircase. Given `x[1] - x[0]` as a feature, the tree would need one split, so good features still matter.
 
 # %% [markdown] tags=["quiz"]
 # **Question 7.** The four corners of a square have the XOR targets 0, 1, 1, 0. You add a rule: stop when the best split does not lower $S$. What grows?
@@ -591,7 +592,7 @@ with needs(best_split, predict_tree, leaf_weights, best_linear_split, grow_tree,
     plots.kinds_of_leaf((X, t), (X_val, t_val), three_kinds(2), predict_tree)
 
 # %% [markdown]
-# Notice that the first two trees share their cuts, and that lines help only a little while the bends lie inside the pieces. The third is down to 0.26, close to the noise variance of 0.25, which no model can be expected to beat. In the grey margins there are no data: constant leaves stay level, while linear leaves carry on at whatever slope they last had. And nothing makes neighbouring pieces meet.
+# The dotted lines are the cuts. Notice that the first two trees share theirs, and that lines help only a little while the bends lie inside the pieces. The third is down to 0.26, close to the noise variance of 0.25, which no model can be expected to beat. In the grey margins there are no data: constant leaves stay level, while linear leaves carry on at whatever slope they last had. And nothing makes neighbouring pieces meet.
 #
 # Now let all three grow, one level at a time.
 
@@ -684,14 +685,13 @@ hidden_test(prune_tree)
 
 # %% tags=["demo"]
 with needs(predict_tree, leaf_weights, best_linear_split, grow_tree, fit_leaf_models, prune_tree):
-    only_if_right(predict_tree, grow_tree)
     grown = fit_leaf_models(grow_tree(X, t, 6, 5, "linear"), X, t)
     pruned = prune_tree(grown, X, t, X_val, t_val)
     plots.pruning((X, t), (X_val, t_val), {"Grown": grown, "Pruned": pruned}, predict_tree)
     print("Leaves left when the training rows judge:", count_leaves(prune_tree(grown, X, t, X, t)))
 
 # %% [markdown]
-# Notice that the jagged pieces are gone, with no depth for us to choose. The training rows, as judge, would have kept all 20 leaves. Four remain where three would do, because the greedy first cut fell between the two bends. Pruning can remove a cut, but never move one.
+# Notice that the jagged pieces are gone, with no depth for us to choose. The training rows, as judge, would have kept all 20 leaves. Four remain where three would do, because the greedy first cut, the middle dotted line, fell between the two bends. Pruning can remove a cut, but never move one.
 
 # %% [markdown] tags=["quiz"]
 # **Question 9.** The pruned tree's validation MSE is 0.26. Is that a fair estimate of its error on new data?
@@ -731,7 +731,6 @@ with needs(predict_tree, leaf_weights, best_linear_split, grow_tree, fit_leaf_mo
 places = X_homes[:, [3, 2]]
 
 with needs(best_split, grow_tree):
-    only_if_right(best_split, grow_tree)
     plots.map_of_boxes(places, t_homes, grow_tree(places, t_homes, 6, 20, "variance"))
 
 # %% [markdown]
@@ -741,13 +740,12 @@ with needs(best_split, grow_tree):
 
 # %% tags=["demo"]
 with needs(best_split, grow_tree):
-    only_if_right(best_split, grow_tree)
     plots.drawn_tree(grow_tree(X_homes, t_homes, 3, 30, "variance"), examples.FEATURES)
 
 # %% [markdown]
 # Take a district with an income of 4 and two people per household. It answers yes, no, yes, and is priced at 2.46, or 246,000 dollars. Notice that four of the seven splits ask about income: the tree is spending them on a staircase, where a linear leaf would need one weight.
 #
-# Now the contest, scored on the 4,128 test districts, which played no part in growing or pruning. *Predict:* which criterion gives the lower error, and how much longer does it take?
+# Now the contest, scored on chapter 2's 4,128 test districts, which played no part in growing or pruning. *Predict:* which criterion gives the lower error, and how much longer does it take?
 
 # %% tags=["demo"]
 from time import process_time
@@ -759,7 +757,6 @@ def report(name, tree):
 
 
 with needs(best_split, predict_tree, leaf_weights, best_linear_split, grow_tree, fit_leaf_models, prune_tree):
-    only_if_right(best_split, predict_tree, best_linear_split, grow_tree, fit_leaf_models, prune_tree)
     report("One linear model", {"w": leaf_weights(X_homes, t_homes)})
     for criterion in ["variance", "linear"]:
         start = process_time()
@@ -771,7 +768,7 @@ with needs(best_split, predict_tree, leaf_weights, best_linear_split, grow_tree,
         report("  linear leaves, pruned", prune_tree(tree, X_homes, t_homes, *validation))
 
 # %% [markdown]
-# Notice three things. Constant leaves, 36 of them, do not even beat one linear model, while lines in the same leaves do. Pruning helps under both criteria. And the linear criterion ends with the smaller and better tree, 18 leaves at 0.357 against 25 at 0.403. It pays in time: if your two searches share the same loop, it takes several times as long, and against running totals the gap is far wider.
+# Notice three things. Constant leaves, 36 of them, do not even beat one linear model, while lines in the same leaves do. Pruning helps under both criteria. And the linear criterion ends with the smaller and better tree, 18 leaves at 0.357 against 25 at 0.403. It pays in time: about three times as long, if both your searches use the same loop.
 #
 # The linear model's 0.491 is below chapter 2's 0.556 because capping the household size makes that feature useful.
 
@@ -799,7 +796,6 @@ from sklearn.tree import DecisionTreeRegressor
 model = DecisionTreeRegressor(max_depth=4, min_samples_leaf=30, random_state=0).fit(X_homes, t_homes)
 
 with needs(best_split, predict_tree, grow_tree):
-    only_if_right(best_split, predict_tree, grow_tree)
     tree = grow_tree(X_homes, t_homes, 4, 30, "variance")
     print(f"Leaves: yours {count_leaves(tree)}, scikit-learn's {model.get_n_leaves()}")
     print("Same predictions:", np.allclose(predict_tree(tree, X_homes), model.predict(X_homes)))

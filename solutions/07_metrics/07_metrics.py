@@ -134,7 +134,7 @@ with needs(mae, rmse):
 #
 # Suppose that we had to give one guess $c$ for every district. Which is best? For the MSE, set the derivative to zero:
 #
-# $$\frac{d}{dc}\, \frac{1}{N} \sum_n (c - t_n)^2 = \frac{2}{N} \sum_n (c - t_n) = 0 \quad\Longrightarrow\quad c = \bar{t}.$$
+# $$\frac{d}{dc}\, \frac{1}{N} \sum_n (c - t_n)^2 = \frac{2}{N} \sum_n (c - t_n) = 0 \quad\Longrightarrow\quad c = \bar{t}, \text{ the mean}.$$
 #
 # For the MAE, nudge $c$ upwards. Every target below $c$ gets further away by the nudge, and every target above it gets closer by the same amount. So we gain while more targets lie above than below, and should stop at the **median**.
 
@@ -224,7 +224,7 @@ with needs(r_squared):
 # %% [markdown]
 # Notice that $r^2$ sees nothing wrong: the points still follow a line, though not the dashed one, $y = t$. $R^2$ goes **negative**, which means "worse than predicting the mean", and it has no lower limit.
 #
-# Both claims do hold for least squares with a bias, scored on its own training data. The baseline is then one of the models that it could have chosen, so it cannot do worse. On new data, or for a network, there is no such promise.
+# $R^2$ does equal $r^2$, and lie between 0 and 1, for least squares with a bias, scored on its own training data. The baseline is then one of the models that it could have chosen, so it cannot do worse. On new data, or for a network, there is no such promise.
 
 # %% [markdown] tags=["quiz"]
 # **Question 3.** On one city's houses, a model has an RMSE of 0.5 and $R^2 = 0.75$. In a suburb where the houses are much alike, its RMSE is again 0.5. What about $R^2$ there?
@@ -445,7 +445,7 @@ with needs(mae, mape, smape):
 #
 # ### Exercise: `binned_residuals`
 #
-# $K + 1$ rising `edges` make $K$ bins. Bin `k` holds the points whose **prediction** is at least `edges[k]` and less than `edges[k + 1]`. Return the mean of $y - t$ in each bin, sign and all. A condition can pick entries from an array: `a[(b > 0) & (b < 1)]` keeps those of `a` where `b` is between 0 and 1.
+# $K + 1$ rising `edges` make $K$ bins. Bin `k` holds the points whose **prediction** is at least `edges[k]` and less than `edges[k + 1]`. Return the mean of $y - t$ in each bin, sign and all. A condition can pick entries from an array: `a[(b > 0) & (b < 1)]` keeps those of `a` where `b` is between 0 and 1. Arrays need `&` in place of `and`, and brackets round each comparison.
 
 # %% nbgrader={"grade": false, "grade_id": "binned_residuals", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def binned_residuals(t, y, edges):
@@ -589,7 +589,7 @@ with needs(rmse, bootstrap_scores, bootstrap_interval):
 # %% [markdown]
 # Notice that even with 4,128 districts, the second decimal is in doubt. An honest report is "0.73, with a 95% interval from 0.70 to 0.75".
 #
-# What does the 95% promise? That if we repeated everything with fresh held-out sets, about 95% of the intervals would hold the **true score**, the one that endless data would give. With made-up data we can try it. Below, the true RMSE is 1, and each of twenty held-out sets gives one interval.
+# What does the 95% promise? That if we repeated everything with fresh held-out sets, about 95% of the intervals would hold the **true score**, the one that this model would get on endless held-out data. With made-up data we can try it. Below, the true RMSE is 1, and each of twenty held-out sets gives one interval.
 #
 # **Move the slider.** How many times more points does it take to halve the width? Is the promise kept at $N = 10$?
 
@@ -799,7 +799,7 @@ with needs(binned_residuals):
     plots.residual_plots(t_valid, shown, binned_residuals)
 
 # %% [markdown]
-# Notice the linear model's arch: it has missed a curve. The other two are much flatter, though the network runs about 0.1 too low over most of its range. All three fan out, so dearer districts get larger misses. The straight edge at the lower right is no fault of theirs. It is the districts recorded as 500,001 dollars, for which $y - t = y - 5$. We do not know their real values, so no score can tell us how wrong we are there.
+# The lower row magnifies the binned means. Notice the linear model's arch: it has missed a curve. The tree's highest predictions are a little too high, and the network runs about 0.1 too low over most of its range. All three fan out, so dearer districts get larger misses. The straight edge at the lower right is no fault of theirs. It is the districts recorded as 500,001 dollars, for which $y - t = y - 5$. We do not know their real values, so no score can tell us how wrong we are there.
 #
 # Residuals can be plotted against inputs too. Two of ours are latitude and longitude, so that plot is a map.
 
@@ -825,7 +825,7 @@ plots.residual_maps(X_valid, t_valid, {name: on_valid[name] for name in ["linear
 # %% [markdown]
 # ## 7.8 Capstone: the test
 #
-# First a confession. A test set should be one that nobody has looked at, and ours is not. Chapters 2, 3 and 5 scored least squares, ridge and a network on these very districts, so we came to this contest already expecting a network to do well. No candidate here was fitted to them or chosen by them, and a few looks at 4,128 districts should bias a score far less than tuning on them would. But we cannot measure that bias, so we declare it. In a project of your own, lock the test set away on the first day.
+# First a confession. A test set should be one that nobody has looked at, and ours is not. Chapters 2, 3, 5 and 6 scored least squares, ridge, a network and trees on these very districts, so we came to this contest already expecting a network to do well. No candidate here was fitted to them or chosen by them, and a few looks at 4,128 districts should bias a score far less than tuning on them would. But we cannot measure that bias, so we declare it. In a project of your own, lock the test set away on the first day.
 #
 # ### A second opinion
 #

@@ -30,9 +30,8 @@ def _bars(ax: Axes, misses: Array) -> None:
     ax.set(xlabel="house", xticks=houses)
 
 
-def _residuals(ax: Axes, t: Array, y: Array, binned: Answer, colour: str = DATA) -> None:
-    """Residuals against predictions, with their mean in ten equally full bins."""
-    _scatter(ax, y, y - t, colour)
+def _binned_means(ax: Axes, t: Array, y: Array, binned: Answer) -> None:
+    """The mean residual in ten equally full bins of predictions."""
     ax.axhline(0, color=INK, linewidth=0.9, linestyle="--")
     edges = np.quantile(y, np.linspace(0, 1, 11))
     edges[-1] += 1  # a bin leaves out its upper edge
@@ -98,7 +97,7 @@ def explore_outlier(t: Array, y: Array, mae: Answer, rmse: Answer) -> None:
     slider(
         draw,
         "As one miss grows, the MSE rises fastest, then the RMSE, and the MAE slowest.",
-        size=Control("miss on house 10", sizes, 120),
+        size=Control("miss on house 10", sizes, 160),
     )
 
 
@@ -202,7 +201,8 @@ def residual_patterns(binned: Answer, rmse: Answer) -> Figure:
     panels = {"Band": noise, "Arch": 1.33 - (y - 2) ** 2 + 0.6 * noise, "Fan": y * noise}
     for ax, (name, misses) in zip(axes, panels.items(), strict=True):
         t = y - 0.5 * misses / misses.std()
-        _residuals(ax, t, y, binned)
+        _scatter(ax, y, y - t)
+        _binned_means(ax, t, y, binned)
         ax.set_title(f"{name}:  RMSE = {rmse(t, y):.2f}")
     axes[0].set_ylabel(_RESIDUAL)
     return fig
@@ -272,13 +272,16 @@ def comparison(scores: Intervals, gaps: Intervals) -> Figure:
     return fig
 
 
-@figure("Residual plots of three models. All fan out, and all have a straight lower edge.")
+@figure("Three models' residuals, which all fan out, above their binned means. One is an arch.")
 def residual_plots(t: Array, models: Mapping[str, Array], binned: Answer) -> Figure:
-    fig, axes = canvas(1, len(models), (9.8, 4.6), sharex=True, sharey=True)
-    for ax, (name, y) in zip(axes, models.items(), strict=True):
-        _residuals(ax, t, y, binned, HELD_OUT)
-        ax.set_title(name)
-    axes[0].set_ylabel(f"{_RESIDUAL} ({_UNIT})")
+    fig, axes = canvas(2, len(models), (9.8, 6), sharex=True, sharey="row", height_ratios=[2, 1])
+    for (top, bottom), (name, y) in zip(axes.T, models.items(), strict=True):
+        _scatter(top, y, y - t, HELD_OUT)
+        for ax in (top, bottom):
+            _binned_means(ax, t, y, binned)
+        top.set(title=name, xlabel="")
+    axes[0, 0].set_ylabel(f"{_RESIDUAL} ({_UNIT})")
+    axes[1, 0].set_ylabel("means, magnified")
     return fig
 
 

@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 
 from course_lib.arrays import Array
 from course_lib.chapters.regression_trees.drawing import diagram, outlines
-from course_lib.chapters.regression_trees.guard import only_if_right
 from course_lib.chapters.regression_trees.regions import Box, Tree, count_leaves, regions
 from course_lib.figures import DATA, GREY, HELD_OUT, INK, MODEL, PURPLE, TRUTH, canvas, figure
 from course_lib.sliders import Control, slider
@@ -44,10 +43,18 @@ def _fit(ax: Axes, X: Array, t: Array, tree: Tree, predict: Answer, beyond: floa
     ends = np.array([[box.low[0] + 1e-9, box.high[0]] for box in boxes])
     y = np.reshape(predict(tree, ends.reshape(-1, 1)), ends.shape)
     ax.plot(ends.T, y.T, color=MODEL)
+    ax.vlines(ends[:-1, 1], 0, 1, GREY, ":", lw=1, transform=ax.get_xaxis_transform(), zorder=0)
 
 
 def _mse(tree: Tree, predict: Answer, X: Array, t: Array) -> float:
     return float(np.mean((predict(tree, X) - t) ** 2))
+
+
+def _shade(ax: Axes, tree: Tree, view: Box, dots: Any, alpha: float = 1) -> None:
+    """Fill each constant leaf's box on the colour scale of `dots`."""
+    for box, leaf in regions(tree, view):
+        across, up = zip(box.low, box.high, strict=True)
+        ax.fill_between(across, *up, color=dots.to_rgba(leaf["value"]), alpha=alpha, zorder=0)
 
 
 def _plane(ax: Axes, X: Array, t: Array) -> Any:
@@ -136,7 +143,6 @@ def search(X: Array, t: Array, split: Any, thresholds: Answer, error: Answer) ->
 
 @figure("A tree with three leaves, beside the three boxes into which it divides a square.")
 def tree_and_boxes(tree: Tree, predict: Answer) -> Figure:
-    only_if_right(predict)
     fig, (left, right) = canvas(1, 2, (9.5, 3.9))
     diagram(left, tree, ["x[0]", "x[1]"])
     grid = np.stack(np.meshgrid(*[np.arange(0.1, 10, 0.2)] * 2), axis=-1)
@@ -160,7 +166,6 @@ def two_criteria(X: Array, t: Array, by_variance: Any, by_lines: Any) -> Figure:
 def explore_growth(
     training: tuple[Array, Array], held_out: tuple[Array, Array], grow: Answer, predict: Answer
 ) -> None:
-    only_if_right(grow, predict)
 
     def draw(max_depth: int, min_leaf: int) -> Figure:
         fig, (left, right) = canvas(1, 2, (9.5, 3.7), width_ratios=[3, 2])
@@ -184,7 +189,7 @@ def explore_growth(
 def staircases(X: Array, t: Array, trees: Sequence[Tree]) -> Figure:
     fig, axes = canvas(1, len(trees), (10, 3.8), sharey=True)
     for ax, tree in zip(axes, trees, strict=True):
-        _plane(ax, X, t)
+        _shade(ax, tree, _SQUARE, _plane(ax, X, t), alpha=0.4)
         outlines(ax, tree, _SQUARE)
         ax.set_title(f"{count_leaves(tree)} leaves")
         ax.label_outer()
@@ -198,7 +203,6 @@ def kinds_of_leaf(
     trees: Mapping[str, Tree],
     predict: Answer,
 ) -> Figure:
-    only_if_right(predict)
     fig, axes = canvas(1, len(trees), (10.5, 3.7), sharey=True)
     for ax, (name, tree) in zip(axes, trees.items(), strict=True):
         _fit(ax, *training, tree, predict, beyond=2)
@@ -214,7 +218,6 @@ def kinds_of_leaf(
 def error_by_size(
     held_out: tuple[Array, Array], families: Mapping[str, Sequence[Tree]], predict: Answer
 ) -> Figure:
-    only_if_right(predict)
     fig, ax = canvas()
     styles = [(GREY, "s:"), (PURPLE, "^--"), (MODEL, "o-")]
     for (name, trees), (colour, style) in zip(families.items(), styles, strict=True):
@@ -243,7 +246,7 @@ def pruning(
         top.set_title(f"{name}: {count_leaves(tree)} leaves, validation MSE {error:.2f}")
         diagram(bottom, tree)
     axes[0, 1].legend(
-        axes[0, 1].collections, ["training", "validation"], ncols=2, loc="lower right"
+        axes[0, 1].collections[::2], ["training", "validation"], ncols=2, loc="lower right"
     )
     return fig
 
@@ -255,9 +258,7 @@ def map_of_boxes(places: Array, t: Array, tree: Tree) -> Figure:
     view = Box(np.array([-124.6, 32.3]), np.array([-114.1, 42.2]))
     dots = _map(left, places[:, 0], places[:, 1], t)
     dots.set_sizes([14])
-    for box, leaf in regions(tree, view):
-        across, up = zip(box.low, box.high, strict=True)
-        right.fill_between(across, *up, color=dots.to_rgba(leaf["value"]))
+    _shade(right, tree, view, dots)
     _map(right, places[:, 0], places[:, 1], t).set(array=None, color="white", sizes=[2])
     outlines(right, tree, view)
     left.set_title("Training prices")

@@ -1,4 +1,4 @@
-"""Valid trees on two features, with data to match. The tree is drawn first, then rows in its boxes.
+"""Valid trees, with data to match. The tree is drawn first, then rows in its boxes.
 
 A plan is None for a leaf, or (kind, left, right). A REAL split divides two different planes. Below
 a SPURIOUS one, only the training rows differ: the held-out rows still lie on one plane.
@@ -99,3 +99,20 @@ def pruning_problem(
     tree = build(plan, SQUARE, int(rng.integers(2)), plane, plane, False)
     train, val = rng.permutation(np.vstack(training)), rng.permutation(np.vstack(held_out))
     return tree, train[:, :2], train[:, 2], val[:, :2], val[:, 2]
+
+
+def valley_and_bump(rng: Generator) -> tuple[Tree, Array, Array, Array, Array]:
+    """A pruning problem on one feature, with a training row on every threshold.
+
+    The valley on the left is real, but its lines miss the right side's rows badly, so it stays
+    only if it is judged on its own. The bump on the right is in the training rows alone.
+    """
+    start, level, scale = rng.integers(1, 30), rng.integers(40, 90), signed(rng, 1, 3).round(1)
+    x = start + np.arange(12.0)
+    t = level + scale * np.array([4, 2, 0, 0, 2, 4, -7, -6, -5, -5, -6, -7])
+    x_val = start + np.array([0.5, 1.5, 3.5, 4.5, 6, 8, 9, 11])
+    t_val = level + scale * np.array([3, 1, 1, 3, -6, -6, -6, -6])
+    slopes = np.diff(t)[::3]
+    leaves = [{"w": w} for w in np.c_[t[::3] - slopes * x[::3], slopes].round(1)]
+    tree = _split(0, x[5], _split(0, x[2], *leaves[:2]), _split(0, x[8], *leaves[2:]))
+    return tree, x[:, None], t.round(1), x_val[:, None], t_val.round(1)

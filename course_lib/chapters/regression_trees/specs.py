@@ -14,6 +14,7 @@ from course_lib.chapters.regression_trees.random_trees import (
     random_tree,
     rows_in,
     signed,
+    valley_and_bump,
 )
 from course_lib.checking.spec import Arguments, Draw, Exercise, Group
 
@@ -83,9 +84,12 @@ def _step_between_equals(rng: Generator) -> Arguments:
     return x[:, None], _noisy(rng, np.arange(7) >= 3), 1
 
 
-def _large_targets(rng: Generator) -> Arguments:
-    X, t, min_leaf = _step(rng)
-    return X, t * 1e6, min_leaf
+def _with_large_targets(problem: Draw) -> Draw:
+    def draw(rng: Generator) -> Arguments:
+        X, t, min_leaf = problem(rng)
+        return X, t * 1e8, min_leaf
+
+    return draw
 
 
 def _nowhere_to_cut(rng: Generator) -> Arguments:
@@ -113,11 +117,30 @@ def _bend(before: int, after: int, min_leaf: int, features: int = 1) -> Draw:
         n, left = before + after, int(rng.choice([before, after]))
         x = np.round(rng.uniform(2, 30) + np.arange(n) + rng.uniform(-0.2, 0.2, n), 2)
         X = np.column_stack([*rng.uniform(0, 9, (features - 1, n)).round(2), x])
+        # The other feature's extremes share a side, so no cut in it parts the rows like the bend.
+        X[:2, :-1] = [[0], [9]]
         t = np.abs(x - x[left - 1 : left + 1].mean()) + 4 * X[:, :-1].sum(axis=1)
         t = rng.uniform(5, 20) + signed(rng, 1, 2) * (t + rng.uniform(-0.05, 0.05, n))
         return *_shuffled(rng, X, t.round(2)), min_leaf
 
     return draw
+
+
+def _bend_beside_a_constant(rng: Generator) -> Arguments:
+    X, t, min_leaf = _bend(4, 6, min_leaf=3)(rng)
+    return np.c_[X, np.ones(len(t))], t, min_leaf
+
+
+def _bend_in_the_first_feature(rng: Generator) -> Arguments:
+    X, t, min_leaf = _bend(5, 6, min_leaf=4, features=2)(rng)
+    return X[:, ::-1], t, min_leaf
+
+
+def _uneven_scatter(rng: Generator) -> Arguments:
+    # Sums of squares cut off the three scattered rows; mean squares cut at the other end.
+    t = _noisy(rng, np.array([3, 6, 0, 5, 4, 4, 3, 2, 2, 2]))
+    x = np.round(rng.uniform(2, 30) + np.arange(10), 1)
+    return *_shuffled(rng, x, t[:: rng.choice([-1, 1])]), 3
 
 
 def _growth(n: int, features: int, max_depth: int, min_leaf: int, criterion: str) -> Draw:
@@ -199,7 +222,7 @@ EXERCISES = [
             Group("several features", _step_among_features),
             Group("a minimum leaf size", _outlier, cases=1, edge=True),
             Group("repeated values", _step_between_equals, cases=1, edge=True),
-            Group("large targets", _large_targets, cases=1, edge=True),
+            Group("large targets", _with_large_targets(_step), cases=1, edge=True),
             _NO_SPLIT,
         ],
         view=views.partition,
@@ -236,8 +259,12 @@ EXERCISES = [
         section="6.4",
         returns=_A_SPLIT,
         groups=[
-            Group("one feature", _bend(4, 6, min_leaf=3), cases=3),
-            Group("two features", _bend(5, 6, min_leaf=4, features=2)),
+            Group("one feature", _bend(4, 6, min_leaf=3)),
+            Group("a bend in feature 0", _bend_in_the_first_feature, cases=1),
+            Group("a bend in feature 1", _bend(5, 6, min_leaf=4, features=2), cases=1),
+            Group("uneven scatter", _uneven_scatter, cases=1, edge=True),
+            Group("a constant feature", _bend_beside_a_constant, cases=1, edge=True),
+            Group("large targets", _with_large_targets(_bend(4, 6, 3)), cases=1, edge=True),
             Group("a minimum leaf size", _bend(3, 7, min_leaf=4), cases=1, edge=True),
             _NO_SPLIT,
         ],
@@ -276,6 +303,7 @@ EXERCISES = [
             Group("one useless split", _pruning((REAL, _TWIG, None))),
             Group("a useless branch", _pruning((REAL, (SPURIOUS, _TWIG, None), _STUMP)), cases=1),
             Group("no held-out rows", _pruning((REAL, _TWIG, None), True), cases=1, edge=True),
+            Group("one feature, with rows on thresholds", valley_and_bump, cases=1, edge=True),
         ],
         view=views.model_tree,
     ),
