@@ -47,6 +47,7 @@ def _answer(cell: SourceCell, text: str) -> dict[str, Any]:
 def _as_text(text: str) -> str:
     # On one line, so that no Markdown parser can see the block end early.
     escaped = "&#10;".join(html.escape(text).splitlines())
+    escaped = escaped.replace("/", "&#47;")  # or nbconvert edits what looks like a link to files/
     return f'<pre style="white-space:pre-wrap;word-break:normal">{escaped}</pre>'
 
 
