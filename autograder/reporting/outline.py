@@ -6,6 +6,7 @@ Nothing is parsed, so code that does not compile is compared like any other, in 
 import functools
 import keyword
 import re
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 _PASSAGE = 8
@@ -23,13 +24,10 @@ _TOKEN = re.compile(r"\.?\d[\w.]*(?:(?<=e)-\d+)?|\.?\w+|[^\s(),;\\]")
 @dataclass(frozen=True)
 class Outline:
     tokens: tuple[str, ...]
-    is_prose: bool = False
 
     @functools.cached_property
     def passages(self) -> frozenset[int]:
-        """Hashes of each run of a few tokens."""
-        runs = zip(*(self.tokens[start:] for start in range(_PASSAGE)), strict=False)
-        return frozenset(map(hash, runs))
+        return frozenset(passages(self.tokens))
 
     def overlap(self, other: "Outline") -> float:
         """From 0 to 1: the share of their passages that both have."""
@@ -37,10 +35,21 @@ class Outline:
         return both and 2 * both / (len(self.passages) + len(other.passages))
 
 
-def spelling(text: str, name: str, is_prose: bool) -> tuple[str, ...]:
-    """The words of prose. Of code, the tokens of the function `name`, or else of the whole cell."""
-    if is_prose:
-        return tuple(re.findall(r"\w+", text[:_MOST_LETTERS].casefold())[:_MOST_TOKENS])
+def passages(tokens: tuple[str, ...]) -> Iterator[int]:
+    """A hash of each run of a few tokens."""
+    return map(hash, zip(*(tokens[start:] for start in range(_PASSAGE)), strict=False))
+
+
+def own_words(text: str, quotable: Container[int] = ()) -> tuple[str, ...]:
+    """The words of prose, less any passage that is `quotable`."""
+    words = tuple(re.findall(r"\w+", text[:_MOST_LETTERS].casefold())[:_MOST_TOKENS])
+    starts = (start for start, passage in enumerate(passages(words)) if passage in quotable)
+    quoted = {start + offset for start in starts for offset in range(_PASSAGE)}
+    return tuple(word for place, word in enumerate(words) if place not in quoted)
+
+
+def code_tokens(text: str, name: str) -> tuple[str, ...]:
+    """Those of the function `name`, or else of the whole cell."""
     code = "\n" + _COMMENT_OR_STRING.sub("", text)
     start = code.rfind(f"\ndef {name}(")
     if start >= 0:
@@ -50,7 +59,7 @@ def spelling(text: str, name: str, is_prose: bool) -> tuple[str, ...]:
 
 
 def outline(tokens: tuple[str, ...], is_prose: bool) -> Outline:
-    return Outline(tokens if is_prose else tuple(map(_kind, tokens)), is_prose)
+    return Outline(tokens if is_prose else tuple(map(_kind, tokens)))
 
 
 @functools.lru_cache(maxsize=10_000)

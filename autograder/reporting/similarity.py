@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from autograder.course import SourceCell, Worksheet
 from autograder.records.marks import Submission
 from autograder.reporting.mark_scheme import model_answer
-from autograder.reporting.outline import Outline, outline, spelling
+from autograder.reporting.outline import Outline, code_tokens, outline, own_words, passages
 
 _SHORTEST_CODE, _SHORTEST_PROSE = 20, 30  # in tokens and in words, beyond what was handed out
 _ALIKE = 0.75
@@ -24,7 +24,7 @@ _MOST_SHARERS = 20  # also what keeps the number of pairs linear in the size of 
 _FEWEST_MATCHES = 3
 # How many such cases luck may bring in a class. Honest students with the same habits agree on some
 # answers and differ on the rest, so a partial likeness needs far more behind it.
-_LUCK_IF_NEARLY_ALL, _LUCK_IF_SOME = 0.02, 1e-7
+_LUCK_IF_NEARLY_ALL, _LUCK_IF_SOME = 0.005, 1e-7
 _NEARLY_ALL = 0.85
 
 
@@ -47,7 +47,8 @@ class Case:
 class _Question:
     """The answers to one cell that are long enough to count, by each student's index."""
 
-    def __init__(self, cell: SourceCell, graded: Sequence[Submission]) -> None:
+    def __init__(self, cell: SourceCell, graded: Sequence[Submission], lesson: set[int]) -> None:
+        self._lesson = lesson
         self.name, self.is_prose, self.solution = (
             cell.grade_id,
             cell.cell_type != "code",
@@ -73,7 +74,7 @@ class _Question:
                     self.verbatim.add(student)
 
     def _spelling(self, text: str) -> tuple[str, ...]:
-        return spelling(text, self.name, self.is_prose)
+        return own_words(text, self._lesson) if self.is_prose else code_tokens(text, self.name)
 
     def rare_pairs(self) -> dict[tuple[int, int], float]:
         """For pairs that share something rare, the share of all pairs that do as much."""
@@ -106,7 +107,10 @@ def find_copies(
     worksheet: Worksheet, graded: Sequence[Submission]
 ) -> tuple[list[Case], list[Case]]:
     """Groups of similar notebooks, and copies of the solutions; the least likely come first."""
-    questions = [_Question(cell, graded) for cell in worksheet.with_role("answer", "written")]
+    lesson = {passage for cell in worksheet.cells for passage in passages(own_words(cell.visible))}
+    questions = [
+        _Question(cell, graded, lesson) for cell in worksheet.with_role("answer", "written")
+    ]
 
     def case(students: Sequence[int], matched: Iterable[_Question]) -> Case:
         first, *others = listed = [graded[student] for student in students]
@@ -177,7 +181,8 @@ def _solution_copiers(
             by_habit = (_at_least(value, habitual) - (student in like_minded)) / (
                 len(like_minded) + 1
             )
-            chances[student][question] = max(in_class, by_habit)
+            is_verbatim = least[student] == _VERBATIM  # no habit explains every name as well
+            chances[student][question] = in_class if is_verbatim else max(in_class, by_habit)
     for student, own in chances.items():
         luck = _luck(own, nearness) * size
         if _is_suspect(luck, own, nearness):
