@@ -49,6 +49,7 @@ out_option = click.option(
     type=existing_file,
     help="Deadlines and extensions. Remembered.  [default: settings.toml in the grading folder]",
 )
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster, not here.")
 @sandbox_option
 def grade(
     paths: tuple[Path, ...],
@@ -58,6 +59,7 @@ def grade(
     no_sandbox: bool,
     rosters: tuple[Path, ...],
     settings: Path | None,
+    scheduler: str | None,
 ) -> None:
     """Grade notebooks, folders or LMS downloads.
 
@@ -68,5 +70,10 @@ def grade(
     from autograder.reporting.terminal import show_summary
 
     workers = pipeline.Workers(jobs, not no_sandbox)
+    if scheduler:
+        from autograder.grading.cluster import cluster_pool, cluster_size
+
+        size = cluster_size(scheduler)
+        workers = pipeline.Workers(size, not no_sandbox, lambda _: cluster_pool(scheduler))
     outcome = pipeline.grade(paths, out, course, workers, rosters, settings)
     show_summary(outcome, out, time.monotonic() - started)
