@@ -1,6 +1,8 @@
 """Recognise each upload, choose the one that counts, and store it in the grading folder."""
 
+import contextlib
 import hashlib
+import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -28,10 +30,13 @@ from autograder.repair.recognition import Recogniser
 
 @dataclass(frozen=True)
 class _Candidate:
+    """`draft` is a copy made while the file was in memory, to save unzipping it twice."""
+
     upload: Upload
     sheet: Worksheet
     digest: str
     repairs: list[str]
+    draft: Path | None
 
     @property
     def key(self) -> Key:
@@ -57,7 +62,10 @@ class _Failure:
 def admit(folder: Folder, course: Course, found: Iterable[Upload | FileFate]) -> list[FileFate]:
     """Returns what became of each file. Originals are only ever read."""
     known, people = receipts(folder), People(folder)
-    with folder.db:
+    shutil.rmtree(drafts := folder.root / ".incoming", ignore_errors=True)  # of a killed run
+    with folder.db, contextlib.ExitStack() as cleanup:
+        drafts.mkdir()
+        cleanup.callback(shutil.rmtree, drafts)
         items = list(found)
         outcomes = [item for item in items if isinstance(item, FileFate)]
         uploads = [
@@ -65,7 +73,7 @@ def admit(folder: Folder, course: Course, found: Iterable[Upload | FileFate]) ->
             for item in items
             if isinstance(item, Upload)
         ]
-        candidates, failures = _recognise(course, uploads, known)
+        candidates, failures = _recognise(course, uploads, known, drafts)
         context, rivals = _Context(candidates, known), defaultdict(list)
         for candidate in candidates:
             if fate := context.out_of_place(candidate):
@@ -82,14 +90,15 @@ def admit(folder: Folder, course: Course, found: Iterable[Upload | FileFate]) ->
 
 
 def _recognise(
-    course: Course, uploads: Iterable[Upload], known: dict[Key, Receipt]
+    course: Course, uploads: Iterable[Upload], known: dict[Key, Receipt], drafts: Path
 ) -> tuple[list[_Candidate], list[_Failure]]:
     recogniser = Recogniser(course.worksheets.values())
     recognised = defaultdict(list)  # parsing is most of the cost of a rerun
     for key, receipt in known.items():
         if key.worksheet in course.worksheets:
             recognised[receipt.origin, receipt.digest].append(course.worksheets[key.worksheet])
-    candidates, failures = [], []
+    candidates: list[_Candidate] = []
+    failures = []
     for upload in uploads:
         path = PurePath(upload.file.origin)
         named = recogniser.by_name(path)
@@ -106,7 +115,11 @@ def _recognise(
         for sheet in sheets:
             is_renamed = sheet not in named if named else path.stem != upload.sender.student
             repairs = [f"{path.name} was recognised by its content."] * is_renamed
-            candidates.append(_Candidate(upload, sheet, digest, repairs))
+            draft = None
+            if not (upload.file.path or (upload.file.origin, digest) in recognised):
+                draft = drafts / str(len(candidates))
+                draft.write_bytes(content)
+            candidates.append(_Candidate(upload, sheet, digest, repairs, draft))
     return candidates, failures
 
 
@@ -251,7 +264,11 @@ def _store(folder: Folder, candidate: _Candidate) -> str:
         if old:
             kept = folder.root / key.path("superseded", f"-{old[:12]}.ipynb")
             write_whole(kept, target.read_bytes())
-        write_whole(target, file.read())
+        if candidate.draft:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            candidate.draft.replace(target)
+        else:
+            write_whole(target, file.read())
     return key.path("submitted").as_posix()
 
 

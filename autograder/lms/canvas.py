@@ -1,10 +1,11 @@
 """Canvas: downloads of `doejane[_LATE]_<user>_<attachment>_<file>`, and the gradebook export."""
 
+import itertools
 import re
 from collections.abc import Collection, Iterable, Iterator
 
 from autograder.errors import CourseError
-from autograder.lms.sheet import GradeColumn, Row, Rows, Sheet, plain
+from autograder.lms.sheet import GradeColumn, Row, Rows, Sheet, number, plain
 from autograder.records.people import Person
 from autograder.records.receipts import Sender
 
@@ -60,7 +61,10 @@ def grade_columns(
         if match
     }
     user = sheet.column("ID")
-    notes = [row for row in sheet.body() if not row[user]]
+    # The last row with a title or figures above the students is "Points Possible", in whatever language.
+    above = list(itertools.takewhile(lambda row: not row[user], sheet.body()))
+    figures = [row for row in above if row[0] or any(number(row[index]) for index in titles)]
+    points = figures[-1] if figures else Row("", [])
     columns = []
     for assignment in assignments:
         wanted = (
@@ -68,8 +72,7 @@ def grade_columns(
         )
         found = [i for i in titles if wanted & {plain(titles[i]), plain(sheet.header[i])}]
         if len(found) == 1:
-            figures = (row[found[0]] for row in notes if re.search(r"\d", row[found[0]]))
-            columns.append(GradeColumn(assignment, found[0], next(figures, "")))
+            columns.append(GradeColumn(assignment, found[0], points[found[0]]))
     if not columns:
         choice = "; ".join(sheet.header[index] for index in titles) or "none"
         raise CourseError(

@@ -59,7 +59,10 @@ def grade_column(sheet: Sheet, assignment: str) -> GradeColumn:
         grade = maximum - 1
     elif sheet.column("Scale") is not None:
         raise CourseError(f"{sheet.path} is graded on a scale. Set the grade type to Point.")
-    return GradeColumn(assignment, grade, next(sheet.body(), Row("", []))[maximum])
+    maxima = sorted({row[maximum] for row in sheet.body()} - {""})
+    if len(set(map(number, maxima))) > 1:
+        raise CourseError(f"{sheet.path} has several maximum grades: {' and '.join(maxima)}.")
+    return GradeColumn(assignment, grade, min(maxima, default=""))
 
 
 def _sender(name: str, participant: str, time: datetime | None = None) -> Sender:

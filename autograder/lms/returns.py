@@ -97,6 +97,8 @@ def _published(
     folder: Folder, rows: Sequence[tuple[Row, Person]], assignment: str | None
 ) -> list[Total]:
     """The sheet says who is who and, from Moodle, when each handed in."""
+    if not rows:
+        raise CourseError("The sheet lists no students. Download it again.")
     enrol(folder, [[person for _, person in rows]], as_class_list=False)
     return _chosen(pipeline.publish(folder, pipeline.course_of(folder)).totals, assignment)
 
@@ -140,6 +142,8 @@ def _fill(
             row.put(column.index, text.replace(".", ",") if "," in column.maximum else text)
             filled.add(student)
     scaling = f", scaled from {scaled_from:g} marks to {maximum:g}" if scaled_from else ""
+    if not maximum:
+        scaling = ", not scaled, because the sheet gives no maximum"
     title = sheet.header[column.index].strip()
     yield f"{column.assignment}: {len(filled)} grades in {title!r}{scaling}."
     for reason, students in sorted(left.items()):

@@ -57,7 +57,8 @@ class Sheet:
 
     def body(self) -> Iterator[Row]:
         for number, cells in enumerate(self.rows[self.top + 1 :], start=self.top + 2):
-            if "".join(cells).strip() and cells != self.header and not cells[0].startswith("#"):
+            text = "".join(cells).strip()
+            if text and cells != self.header and not text.startswith(("# ", "```")):
                 yield Row(f"{self.path}, row {number}", cells)
 
     def to_bytes(self) -> bytes:
@@ -102,7 +103,8 @@ def plain(title: str) -> str:
 
 
 def number(text: str) -> float | None:
-    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", text) else None
+    is_number = re.fullmatch(r"\d+([.,]\d\d?|\.\d+(E[-+]\d\d?)?)?", text, re.IGNORECASE)
+    return float(text.replace(",", ".")) if is_number else None
 
 
 @dataclass(frozen=True)

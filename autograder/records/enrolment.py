@@ -26,6 +26,7 @@ def enrol(folder: Folder, rosters: Sequence[Sequence[Person]], as_class_list: bo
                     names[new] = names.pop(old)
             moved = {old: moves.get(new, new) for old, new in moved.items()} | moves
             names |= listed
+        moved = {old: new for old, new in moved.items() if old != new}
         if as_class_list:
             folder.db.execute("DELETE FROM course_roster")
             folder.db.executemany("INSERT INTO course_roster VALUES (?,?)", names.items())
@@ -40,7 +41,7 @@ def enrol(folder: Folder, rosters: Sequence[Sequence[Person]], as_class_list: bo
             for stage in _KEPT:
                 if (source := folder.root / stage / old).is_dir():
                     shutil.copytree(source, source.with_name(new), dirs_exist_ok=True)
-    for old in moved:
+    for old in moved.keys() - people.students:
         for stage in _KEPT + _REBUILT:
             shutil.rmtree(folder.root / stage / old, ignore_errors=True)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,6 +10,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
+from autograder.errors import CourseError
 from autograder.records.folder import Folder
 from autograder.records.receipts import Sender
 
@@ -41,6 +43,7 @@ class People:
         )
         self.students: set[str] = {student for (student,) in rows}
         self._folded = {student.casefold() for student in self.students}
+        _check_storable("".join(self.students))
 
     def identify(self, sender: Sender) -> Sender:
         """With the student's lasting id, and the name and time that rosters have given."""
@@ -62,6 +65,9 @@ class People:
             found.update(self._numbered(person.sender.student, "canvas", "brightspace"))
         elif not link and (student := self._listed_by_number(person.sender)):
             found.add(student)
+        elif not link and (number := person.sender.lms.get("moodle")):
+            # Renamed between the download and the worksheet.
+            found.update(s for s in self._numbered(number, "moodle") if s.endswith(f"_{number}"))
         return found
 
     def named(self, text: str) -> set[str]:
@@ -73,7 +79,9 @@ class People:
     def remember(self, person: Person, student: str) -> None:
         sender = person.sender
         time = sender.submitted_at if "moodle" in sender.lms else None
-        aliases = [(*_alias(sender), time.isoformat() if time else None)]
+        own, spelling = _alias(sender)
+        earlier = [name for name, link in self._links[own].items() if link.student in person.ids]
+        aliases = [(own, name, time.isoformat() if time else None) for name in {spelling, *earlier}]
         for alias, name, when in aliases + [(_plain_alias(text), "", None) for text in person.ids]:
             self._links[alias][name] = _Link(student, when)
             self._db.execute(
@@ -85,6 +93,7 @@ class People:
     def new_id(self, text: str, replacing: Sequence[str] = ()) -> str:
         """Safe as a folder name, even where case is ignored, and in formgrader's pages."""
         text = unicodedata.normalize("NFC", text)
+        _check_storable(text)
         safe = re.sub(r"[^\w .@,-]|^[ .@-]|[ .]$", "_", text)[:60]
         is_free = safe in replacing or safe.casefold() not in self._folded
         if safe and safe == text and is_free:
@@ -115,6 +124,11 @@ class People:
         """A simple roster may list students by their Canvas or Brightspace ids."""
         number = sender.lms.get("canvas") or sender.lms.get("brightspace")
         return number if number in self.roster else None
+
+
+def _check_storable(text: str) -> None:
+    if not text.isascii() and sys.getfilesystemencoding() != "utf-8":
+        raise CourseError("Students' names need file names in UTF-8. Set PYTHONUTF8=1.")
 
 
 def _alias(sender: Sender) -> tuple[str, str]:

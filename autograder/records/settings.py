@@ -47,8 +47,6 @@ class _Reader:
     people: People
 
     def deadlines(self, document: dict[str, Any]) -> Deadlines:
-        if not document:
-            return Deadlines()
         for key in document.keys() - _KEYS:
             raise self._error(key, f"is not a setting. {_choices(key, _KEYS)}")
         rules = Deadlines(self._zone(document), self._percent(document.get(_PENALTY, 0)))

@@ -64,11 +64,12 @@ def test_canvas_has_no_times_until_they_are_supplied(instructor):
     assert instructor.grades() == {"a_41": 6, "b_42": 4.4}
 
 
-def test_moodles_times_come_from_its_worksheet(instructor):
+@pytest.mark.parametrize("name", ["S", "Renamed Since", ""])
+def test_moodles_times_come_from_its_worksheet(instructor, name):
     instructor.file("grading/settings.toml", SETTINGS)
     download = instructor.file("d.zip", {"S_7_assignsubmission_file/x.ipynb": work(6)})
     assert "no submission times" in instructor.grade(download)
-    row = (7, "S", "s@example.org", "Friday, 15 January 2027, 9:26 PM")
+    row = (7, name, "s@example.org", "Friday, 15 January 2027, 9:26 PM")
     printed = instructor.grade("--roster", instructor.file("w.csv", moodle_worksheet(row)))
     assert "no submission times" not in printed
     assert instructor.grades() == {"s@example.org": 4.4}

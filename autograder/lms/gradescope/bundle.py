@@ -42,11 +42,9 @@ def autograder_zip(course: Course, assignment: str) -> Export:
 
 
 def _code() -> dict[str, bytes]:
-    # What student code may read lies in a folder of its own, apart from the grader.
-    homes = {paths.PACKAGE: "", Path(course_lib.__file__).parent: "course_public/"}
-    return {"course_public.pth": b"course_public\n"} | {
-        home + name.as_posix(): path.read_bytes()
-        for root, home in homes.items()
+    return {
+        name.as_posix(): path.read_bytes()
+        for root in (paths.PACKAGE, Path(course_lib.__file__).parent)
         for path in root.rglob("*")
         if path.is_file()
         and {"__pycache__", "bundled"}.isdisjoint((name := path.relative_to(root.parent)).parts)
