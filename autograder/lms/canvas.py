@@ -61,7 +61,7 @@ def grade_columns(
         if match
     }
     user = sheet.column("ID")
-    # The last row with a title or figures above the students is "Points Possible", in whatever language.
+    # "Points Possible", in whatever language, is the last such row above the students.
     above = list(itertools.takewhile(lambda row: not row[user], sheet.body()))
     figures = [row for row in above if row[0] or any(number(row[index]) for index in titles)]
     points = figures[-1] if figures else Row("", [])
