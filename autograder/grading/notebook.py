@@ -17,6 +17,8 @@ from autograder.sandbox.launch import Launcher
 
 # To be expected from a cell that uses a skipped demo or an unfinished answer.
 _HARMLESS = ("NameError", "NotImplementedError")
+# A package or file that the student had, and the sandbox lacks, is not their mistake.
+_LACKING = ("ModuleNotFoundError", "FileNotFoundError", "PermissionError")
 
 
 def grade_notebook(
@@ -91,9 +93,11 @@ def _attach_answer(
     if len(versions) > 1:
         note = f"{name} is defined in different ways; the one in cell {description.cell} counts."
         (result.repairs if item.status == "correct" else result.flags).append(note)
+    if (raised := dict(item.evidence).get("Raised", "").partition(":")[0]) in _LACKING:
+        result.flags.append(f"{name} raised {raised}.")
     if item.status != "unanswered":
         return
-    header = re.compile(rf"^\s*def +{name}\b", re.MULTILINE)
+    header = re.compile(rf"^[ \t]*def +{name}\b", re.MULTILINE)
     homes = [number for number in numbers if header.search(cells[number - 1].source)]
     broken = [number for number in homes if run.errors.get(number) or run.faults.get(number)]
     if broken:
@@ -155,9 +159,7 @@ def _note_troubles(result: Result, run: NotebookRun) -> None:
         if number == 0:
             result.flags.append(f"One of the instructor's cells raised {kind}.")
         elif kind not in _HARMLESS:
-            # A package or file that the student had, and the sandbox lacks, is not their mistake.
-            is_ours = kind in ("ModuleNotFoundError", "FileNotFoundError", "PermissionError")
-            notes = result.flags if is_ours and lost_marks else result.repairs
+            notes = result.flags if kind in _LACKING and lost_marks else result.repairs
             notes.append(f"Cell {number} raised {kind}.")
 
 

@@ -70,6 +70,8 @@ class Proxy:
         return Description(reply["cell"], [n for n in reply["cells"] if type(n) is int], reading)
 
     def answer(self, exercise: Exercise, borrowed: Sequence[str]) -> Answer:
+        self._run.check_time()
+
         def lend(name: str, arguments: str) -> str:
             return self._lender.lend(name, arguments) if name in borrowed else ""
 

@@ -15,6 +15,8 @@ CELL_SECONDS_WITH_TESTS = 30  # nbgrader's own default
 SPARING_SECONDS = 30
 NOTEBOOK_SECONDS = 180
 _RESTART_SECONDS = 1  # charged at the least, so that quick crashes cannot go on for ever
+_CHOOSING_SECONDS = 30
+_UNPARSED = ("SyntaxError", "IndentationError", "TabError")
 _FAULTS = {"timeout": "ran too long", "crash": "crashed or passed a limit on memory or files"}
 
 
@@ -25,7 +27,7 @@ class OutOfTimeError(Exception):
 class NotebookRun(contextlib.ExitStack):
     """`errors` is by cell number, and `tests` holds each ordinary test's (error, last value).
 
-    With `forgiving`, the definitions that follow an error in a cell still count.
+    With `forgiving`, the statements that follow an error in a cell still count.
     """
 
     def __init__(
@@ -42,6 +44,7 @@ class NotebookRun(contextlib.ExitStack):
         self._has_tests = any(step.test for step in steps)
         self._session: Session | None = None
         self._spent = 0.0
+        self._by_trial = True
         self.errors: dict[int, str] = {}
         self.faults: dict[int, str] = {}
         self.tests: dict[str, tuple[str, str]] = {}
@@ -49,10 +52,11 @@ class NotebookRun(contextlib.ExitStack):
     def session(self) -> Session:
         """A live session in which all the cells have run."""
         while self._session is None:
-            self._check_time()
+            self.check_time()
             self._session = self.enter_context(open_session(self._launcher, self._files))
             self._session.ask({"do": "watch", "exercises": self._exercises}, {}, CELL_SECONDS)
             self._run_steps(self._session)
+            self._choose_definitions()
         return self._session
 
     def abandon(self) -> None:
@@ -62,18 +66,29 @@ class NotebookRun(contextlib.ExitStack):
         self._session = None
         self.close()
 
-    def _check_time(self, running: float = 0.0) -> None:
-        if self._spent + running > NOTEBOOK_SECONDS:
+    def check_time(self) -> float:
+        """The seconds used so far, if they are within the limit."""
+        spent = self._spent + (self._session.spent() if self._session else 0)
+        if spent > NOTEBOOK_SECONDS:
             raise OutOfTimeError
+        return spent
+
+    def _choose_definitions(self) -> None:
+        """A draft that crashes when it is tried must not take the other exercises with it."""
+        try:
+            if self._session:
+                request = {"do": "choose", "by_trial": self._by_trial}
+                self._session.ask(request, {}, _CHOOSING_SECONDS)
+        except Fault:
+            self._by_trial = False
+            self.abandon()
 
     def _run_steps(self, session: Session) -> None:
         """Also rewrites the steps, so that a later session need not repeat a failure."""
         waiting, self._steps = deque(self._steps), []
         while waiting:
             step = waiting.popleft()
-            running = session.spent()
-            self._check_time(running)
-            in_a_hurry = self._spent + running > SPARING_SECONDS and not self._has_tests
+            in_a_hurry = self.check_time() > SPARING_SECONDS and not self._has_tests
             if in_a_hurry and _is_divisible(step):
                 waiting.extendleft(reversed(_divided(step)))
                 continue
@@ -87,14 +102,20 @@ class NotebookRun(contextlib.ExitStack):
                 self._steps += [*_divided(step), *waiting]
                 self.abandon()
                 return
-            if error and self._forgiving and _is_divisible(step):
+            # The shell goes on after an error, except where it has no statements to go on with.
+            is_one_piece = error.startswith(_UNPARSED) or step.source.lstrip().startswith("%%")
+            if error and is_one_piece and self._forgiving and _is_divisible(step):
                 waiting.extendleft(reversed(_divided(step)))
             else:
                 self._steps.append(step)
 
     def _run(self, session: Session, step: Step) -> str:
         seconds = CELL_SECONDS_WITH_TESTS if self._has_tests else CELL_SECONDS
-        error, value = session.run(step.source, seconds, step.number, step.checks, bool(step.test))
+        forgiving = self._forgiving and not step.test
+        # A test may read the value of the cell before it, as `_`.
+        error, value = session.run(
+            step.source, seconds, step.number, step.checks, self._has_tests, forgiving
+        )
         if step.test:
             self.tests[step.test.grade_id] = (error, value)
         elif error:

@@ -39,7 +39,10 @@ class Gradebook:
     def record(
         self, key: Key, worksheet: Worksheet, sender: Sender, result: Result, graded_as: str | None
     ) -> None:
-        """`graded_as` identifies what was graded; None means that it should be tried again."""
+        """`graded_as` identifies what was graded, and begins with the file's digest.
+
+        None means that it should be tried again.
+        """
         if worksheet.key not in self._registered:
             self._registered[worksheet.key] = self._register(worksheet)
         ids = self._registered[worksheet.key]
@@ -54,10 +57,14 @@ class Gradebook:
             [(uuid.uuid4().hex, notebook, cell) for cell in ids.commented.values()],
         )
         where = "student = ? AND assignment = ? AND notebook = ?"
-        (stored,) = self._one(f"SELECT result FROM course_submission WHERE {where}", key)
-        before = Result.from_json(stored).answers if stored else None
+        stored, was = self._one(
+            f"SELECT result, graded_as FROM course_submission WHERE {where}", key
+        )
+        # A corrected chapter can change what is found in a file, but not what the student wrote.
+        same_file = was and graded_as and was.split()[0] == graded_as.split()[0]
+        before = Result.from_json(stored) if stored and not same_file else result
         for item in result.items:
-            self._grade(key, notebook, ids, item, before, result.answers)
+            self._grade(key, notebook, ids, item, before, result)
         self._db.execute(
             f"UPDATE course_submission SET graded_as = ?, result = ? WHERE {where}",
             [graded_as, result.to_json(), *key],
@@ -69,8 +76,8 @@ class Gradebook:
         notebook: str,
         ids: _Registered,
         item: Item,
-        before: dict[str, str] | None,
-        answers: dict[str, str],
+        before: Result,
+        result: Result,
     ) -> None:
         """A mark by hand belongs to one answer. It is set aside while the answer is another."""
         grade, mark = [notebook, ids.graded[item.grade_id]], [*key, item.grade_id]
@@ -83,8 +90,7 @@ class Gradebook:
             f"SELECT answer, score, extra_credit, comment FROM course_old_mark WHERE {_OLD_MARK}",
             mark,
         )
-        answer = answers.get(item.answer_id, "")
-        marked_answer = answer if before is None else before.get(item.answer_id, "")
+        answer, marked_answer = _work(result, item.grade_id), _work(before, item.grade_id)
         is_marked = score is not None or extra is not None
         if is_marked and not _same(marked_answer, answer):
             self._db.execute(
@@ -198,7 +204,7 @@ class Gradebook:
                 [notebook, answer_id],
             )
             if (score, extra, comment) != (None, None, None):
-                answer = result.answers.get(answer_id, "")
+                answer = _work(result, grade_id)
                 self._db.execute(
                     "REPLACE INTO course_old_mark VALUES (?,?,?,?,?,?,?,?)",
                     [student, *worksheet.key, grade_id, answer, score, extra, comment],
@@ -215,6 +221,12 @@ class Gradebook:
 
     def _one(self, query: str, values: Any) -> Any:
         return self._db.execute(query, values).fetchone()
+
+
+def _work(result: Result, grade_id: str) -> str:
+    """What a mark was given to. The automatic score shows a change to a helper in another cell."""
+    items = (item for item in result.items if item.grade_id == grade_id)
+    return "".join(f"{result.answers.get(item.answer_id, '')}\n{item.score}" for item in items)
 
 
 def _same(first: str, second: str) -> bool:

@@ -19,7 +19,7 @@ def find_answers(worksheet: Worksheet, placed: list[Placed]) -> tuple[dict[str, 
     elsewhere = [
         text
         for item in placed
-        if not item.cell.is_code and not item.unchanged and item.number not in claimed
+        if _is_prose(item) and not item.unchanged and item.number not in claimed
         if (text := _new_text(item, worksheet))
     ]
     flags = []
@@ -31,6 +31,13 @@ def find_answers(worksheet: Worksheet, placed: list[Placed]) -> tuple[dict[str, 
                 "shown for marking in its place."
             )
     return answers, flags
+
+
+def _is_prose(item: Placed) -> bool:
+    """Text, or a code cell that holds only comments or begins with a string."""
+    lines = [line.lstrip() for line in essence(item.cell.source)]
+    code = [line for line in lines if not line.startswith("#")]
+    return not item.cell.is_code or not code or code[0].startswith(("'", '"'))
 
 
 def _added_near(index: int, placed: list[Placed], worksheet: Worksheet) -> list[Placed]:

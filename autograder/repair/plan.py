@@ -1,5 +1,6 @@
 """Decide which code to run for a submission, and in what order."""
 
+import builtins
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
@@ -30,7 +31,8 @@ class Step:
 
 def plan(worksheet: Worksheet, placed: list[Placed]) -> list[Step]:
     """The student's code, with the instructor's protected cells put back and demos left out."""
-    restored = _restored(worksheet, placed)
+    homes = _homes(worksheet, placed)
+    restored = _restored(worksheet, placed, homes)
     written = {name for item in placed if item.cell.is_code for name in _answered(item)}
     wanted = {name for c in worksheet.with_role("answer") for name in DEFINITION.findall(c.source)}
     steps = restored[-1]
@@ -40,7 +42,11 @@ def plan(worksheet: Worksheet, placed: list[Placed]) -> list[Step]:
         text = item.cell.source
         if origin and item.unchanged and role not in ("code", "answer"):
             is_code = role == "demo" or (role == "written" and origin.cell_type == "code")
+            # A read-only cell pasted further down is there to reset what it defines.
+            is_code = is_code or (role == "locked" and homes[item.origin] < position)
             source = origin.visible if is_code else ""
+        elif origin and item.cell.is_code and role in ("locked", "test"):
+            source = _additions(text, origin)
         elif item.cell.is_code:
             source = text
         elif _answered(item) & (wanted - written) or (
@@ -56,7 +62,15 @@ def plan(worksheet: Worksheet, placed: list[Placed]) -> list[Step]:
         steps += restored[position]
     tested = (statements(cell.source) for cell in worksheet.with_role("test"))
     read_by_tests = {name for test in tested for statement in test for name in statement.reads}
-    return _with_dependencies(steps, read_by_tests.union(worksheet.exercises))
+    steps = _with_dependencies(steps, read_by_tests.union(worksheet.exercises))
+    return _with_late_names_first(steps) if worksheet.exercises else steps
+
+
+def _additions(text: str, protected: SourceCell) -> str:
+    """An edited cell without the instructor's statements, which must not run twice."""
+    given = {statement.source for statement in statements(protected.visible)}
+    own = [statement.source for statement in statements(text)]
+    return "\n".join(s for s in own if s not in given) if given.intersection(own) else text
 
 
 def _defines(text: str) -> set[str]:
@@ -67,14 +81,27 @@ def _answered(item: Placed) -> set[str]:
     return set() if item.unchanged else _defines(item.cell.source)
 
 
-def _restored(worksheet: Worksheet, placed: list[Placed]) -> dict[int, list[Step]]:
+def _homes(worksheet: Worksheet, placed: list[Placed]) -> dict[int | None, int]:
+    """Where each worksheet cell now is: the last copy with its label, or else the first copy."""
+    homes: dict[int | None, int] = {}
+    for position, item in enumerate(placed):
+        label = None if item.origin is None else worksheet.cells[item.origin].grade_id
+        if item.origin not in homes or (label and label == item.cell.grade_id):
+            homes[item.origin] = position
+    return homes
+
+
+def _restored(
+    worksheet: Worksheet, placed: list[Placed], homes: dict[int | None, int]
+) -> dict[int, list[Step]]:
     """The instructor's cells, by the position of the student's cell that each should follow."""
     last = {item.origin: position for position, item in enumerate(placed)}
     after: dict[int, list[Step]] = defaultdict(list)
     reached = -1  # where everything that precedes this cell in the worksheet has run
     seen_code = False
     for index, cell in enumerate(worksheet.cells):
-        position = last.get(index)
+        # Any part of an answer that was split or copied may be the one that counts.
+        position = (last if cell.role in ("answer", "written") else homes).get(index)
         if cell.role == "locked" and not seen_code:
             # The set-up comes first wherever it was moved, and again to overrule any edit.
             after[-1].append(Step(cell.source))
@@ -95,24 +122,49 @@ def _restored(worksheet: Worksheet, placed: list[Placed]) -> dict[int, list[Step
     return after
 
 
-def _with_dependencies(steps: list[Step], graded: set[str]) -> list[Step]:
-    """Find each step's essentials, and keep only the demos that an answer takes a name from."""
-    binders: dict[str, list[tuple[int, Statement]]] = defaultdict(list)
+def _binders(steps: list[Step]) -> dict[str, list[tuple[int, Statement]]]:
+    binders = defaultdict(list)
     for position, step in enumerate(steps):
         for statement in statements(step.source):
             for name in statement.binds:
                 binders[name].append((position, statement))
+    return binders
+
+
+def _with_late_names_first(steps: list[Step]) -> list[Step]:
+    """What an answer's cell needs from further down, such as an import, also runs before it."""
+    binders, ordered = _binders(steps), []
+    brought = set(vars(builtins))
+    for position, step in enumerate(steps):
+        early = []
+        waiting = [s for s in statements(step.source) if s.source in step.essentials]
+        while waiting:
+            for name in sorted(waiting.pop().reads_at_once - brought):
+                brought.add(name)
+                for at, statement in binders[name][:1]:
+                    if at > position:
+                        early.append(Step(statement.source, steps[at].number))
+                        waiting.append(statement)
+        ordered += [*reversed(early), step]
+    return ordered
+
+
+def _with_dependencies(steps: list[Step], graded: set[str]) -> list[Step]:
+    """Find each step's essentials, and keep only the demos that an answer takes a name from."""
+    binders = _binders(steps)
     needed: set[tuple[int, Statement]] = set()
     waiting = [(name, len(steps)) for name in (*graded, "*")]
     followed = set()
     while waiting:
         name, reader = waiting.pop()
-        own = [binder for binder in binders[name] if not steps[binder[0]].is_demo]
-        if own and name in followed:
+        if (name, reader) in followed:
             continue
-        followed.add(name)
-        before = [binder for binder in binders[name] if binder[0] < reader]
-        for binder in own or before[-1:] or binders[name][:1]:
+        followed.add((name, reader))
+        own = [binder for binder in binders[name] if not steps[binder[0]].is_demo]
+        before = [b for b in binders[name] if b[0] < reader and steps[b[0]].is_demo]
+        if any(at <= reader and name not in s.reads_at_once for at, s in own):
+            before = []
+        for binder in own + before[-1:] or binders[name][:1]:
             if binder not in needed:
                 needed.add(binder)
                 waiting += [(read, binder[0]) for read in binder[1].reads]

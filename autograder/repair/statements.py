@@ -16,9 +16,12 @@ _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 @dataclass(frozen=True)
 class Statement:
+    """`reads_at_once` leaves out what is read only when a function is called."""
+
     source: str
     binds: frozenset[str]
     reads: frozenset[str]
+    reads_at_once: frozenset[str]
 
 
 @functools.lru_cache(maxsize=512)
@@ -51,7 +54,8 @@ def _statement(node: ast.stmt, lines: list[str]) -> Statement:
             binds.add(name)
         case ast.ImportFrom(names=[ast.alias(name="*")]):
             binds.add("*")
-    return Statement(text, frozenset(binds), frozenset(_globals_read(table)))
+    at_once = frozenset(s.get_name() for s in table.get_symbols() if s.is_referenced())
+    return Statement(text, frozenset(binds), frozenset(_globals_read(table)), at_once)
 
 
 def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:

@@ -144,6 +144,8 @@ def _system_call_filter() -> pyseccomp.SyscallFilter:
         fcntl.F_GETFL,
         fcntl.F_SETFL,
         fcntl.F_DUPFD_CLOEXEC,
+        fcntl.F_GETLK,  # SQLite locks its files
+        fcntl.F_SETLK,
     ):
         allow("fcntl", 1, 2**32 - 1, command)
     for command in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):

@@ -1,13 +1,14 @@
 """Keep track, as cells run, of which definition of each exercise is the one to grade."""
 
+import builtins
 import contextlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import Any
 
-from course_lib.checking.reading import is_stub
+from course_lib.checking.reading import is_stub, read
 from course_lib.checking.student import examine
 
 _CHECKS_COMPARED = 3
@@ -15,11 +16,15 @@ _CHECKS_COMPARED = 3
 
 @dataclass(frozen=True)
 class Definition:
-    """A function, the cell that made it, and the notebook's names as they stood at the time."""
+    """A function, the cell that made it, and the notebook's names as they stood at the time.
+
+    `pinned` names overrule even the graded definitions of other exercises.
+    """
 
     function: Any
     cell: int
     names: Mapping[str, Any]
+    pinned: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Definitions:
@@ -28,7 +33,7 @@ class Definitions:
         self._history: dict[str, list[Definition]] = defaultdict(list)
         self._checked: dict[str, list[Definition]] = defaultdict(list)
         self._checked_in_cell: set[str] = set()
-        self._final: dict[str, Any] | None = None
+        self._final: dict[str, Any] = {}
         self._chosen: dict[str, Definition] = {}
         self._cell = 0
 
@@ -48,13 +53,17 @@ class Definitions:
             if self._namespace.get(name) is answer:
                 self._note_check(name)
 
+    def choose(self, by_trial: bool) -> None:
+        """Once every cell has run. With `by_trial`, the public cases settle what is in doubt."""
+        self._final = dict(self._namespace)
+        for name in self._exercises:
+            if self._history[name]:
+                self._chosen[name] = self._version(name, by_trial)
+        if by_trial:
+            for name, definition in self._chosen.items():
+                self._chosen[name] = self._with_helpers(name, definition)
+
     def graded(self, name: str) -> Definition | None:
-        """To be called only once every cell has run."""
-        if self._final is None:
-            self._final = dict(self._namespace)
-            for exercise in self._exercises:
-                if self._history[exercise]:
-                    self._chosen[exercise] = self._choose(exercise)
         return self._chosen.get(name)
 
     def attempts(self, name: str) -> list[Definition]:
@@ -82,24 +91,45 @@ class Definitions:
                     own.__code__ = eval(f"lambda *a, **k: _borrowed_{other}(*a, **k)").__code__
             yield definition.function
 
-    def _choose(self, name: str) -> Definition:
+    def _version(self, name: str, by_trial: bool) -> Definition:
         """The one in force at the check; if that is missing or the stub, the last one.
 
         Of several checks, one that passes counts: the others were drafts or experiments.
         """
         checked = self._checked[name][-_CHECKS_COMPARED:]
-        if len({id(definition.function) for definition in checked}) > 1:
+        if by_trial and len({id(definition.function) for definition in checked}) > 1:
             for definition in reversed(checked):
-                self._wind_back(name, definition)
-                if examine(name, definition.function, self._namespace).state == "passed":
+                if self._passes(name, definition):
                     return definition
         return (checked or self.attempts(name) or self._history[name])[-1]
 
+    def _with_helpers(self, name: str, definition: Definition) -> Definition:
+        """If it fails, try the names that it uses just as they were at its check, or at the end."""
+        self._wind_back(name, definition)
+        used = set(read(definition.function, self._namespace).helpers) - {name}
+        changes = (
+            {n: names[n] for n in used & names.keys() if names[n] is not self._namespace.get(n)}
+            for names in (definition.names, self._final)
+        )
+        others = [replace(definition, pinned=pinned) for pinned in changes if pinned]
+        tried = [definition, *others] if others else []
+        return next((version for version in tried if self._passes(name, version)), definition)
+
+    def _passes(self, name: str, definition: Definition) -> bool:
+        self._wind_back(name, definition)
+        return examine(name, definition.function, self._namespace).state == "passed"
+
     def _wind_back(self, name: str, definition: Definition) -> None:
-        """Names defined only later are kept, since students run cells out of order."""
-        self._namespace.update(self._final or {})
+        """Names defined only later are kept, since students run cells out of order.
+
+        Not so a later `sum = 0`, which would hide the built-in.
+        """
+        self._namespace.update(self._final)
+        for hidden in (self._namespace.keys() & vars(builtins).keys()) - definition.names.keys():
+            del self._namespace[hidden]
         self._namespace.update(definition.names)
         self._namespace.update({other: chosen.function for other, chosen in self._chosen.items()})
+        self._namespace.update(definition.pinned)
         self._namespace[name] = definition.function
 
     def _notice(self) -> None:

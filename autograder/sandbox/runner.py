@@ -41,8 +41,11 @@ class Runner:
             vars(module).update(render=lambda draw: (b"", 0))
         return {}
 
-    def run(self, source: str, cell: int, checks: str, wants_value: bool) -> Message:
+    def run(
+        self, source: str, cell: int, checks: str, wants_value: bool, forgiving: bool
+    ) -> Message:
         reply = {"error": "", "value": ""}
+        self._shell.forgiving = forgiving
         with self._definitions.running(cell, checks):
             if source:
                 self._shell.ast_node_interactivity = "last_expr" if wants_value else "none"
@@ -50,8 +53,15 @@ class Runner:
                 if (error := result.error_before_exec or result.error_in_exec) is not None:
                     reply["error"] = f"{type(error).__name__}: {error}"[: calling.MAX_TEXT]
                 elif result.result is not None:
-                    reply["value"] = repr(result.result)[: calling.MAX_TEXT]
+                    with contextlib.suppress(Exception):
+                        reply["value"] = repr(result.result)[: calling.MAX_TEXT]
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")  # as Jupyter does, so that each cell starts a new figure
         return reply
+
+    def choose(self, by_trial: bool) -> Message:
+        self._definitions.choose(by_trial)
+        return {}
 
     def describe(self, name: str, forbids: list[str], borrowed: list[str]) -> Message:
         definition = self._definitions.graded(name)

@@ -84,10 +84,12 @@ class Session:
         cell: int = 0,
         checks: str = "",
         wants_value: bool = False,
+        forgiving: bool = False,
     ) -> tuple[str, str]:
         """Run a cell. Returns its error and its last value, each as text and possibly empty."""
         request = {"source": source, "cell": cell, "checks": checks, "wants_value": wants_value}
-        reply = self.ask({"do": "run", **request}, {"error": str, "value": str}, seconds)
+        request |= {"do": "run", "forgiving": forgiving}
+        reply = self.ask(request, {"error": str, "value": str}, seconds)
         return reply["error"], reply["value"]
 
     def _exchange(self, request: Message | None) -> Any:

@@ -7,6 +7,17 @@ from traitlets.config.loader import Config
 
 
 class GradingShell(InteractiveShell):
+    """While `forgiving`, a cell goes on after an error, and reports the first."""
+
+    forgiving = False
+
+    async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        earlier = result and result.error_in_exec
+        failed = await super().run_code(code_obj, result, async_=async_)  # type: ignore[no-untyped-call]
+        if earlier:
+            result.error_in_exec = earlier
+        return bool(failed) and not self.forgiving
+
     def _ignore(self, *args: Any, **kwargs: Any) -> Any:
         return None
 

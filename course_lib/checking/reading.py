@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ import numpy as np
 _PACKAGES = {"sklearn", "scipy", "statsmodels", "torch", "tensorflow", "keras", "jax", "xgboost"}
 _FITTERS = {"polyfit", "Polynomial", "Chebyshev", "Legendre", "linear_regression"}
 _BY_NAME = {"getattr", "__import__", "import_module", "eval", "exec", "vars", "__dict__"}
+_CACHED: Any = type(functools.cache(abs))
 _WORDS = {"LOAD_ATTR", "LOAD_METHOD", "IMPORT_NAME", "IMPORT_FROM"}
 
 
@@ -98,12 +99,20 @@ def _parts(value: Any, notebook: Mapping[str, Any]) -> list[Any]:
         return held + list(inspect.getclosurevars(value).nonlocals.values())
     if isinstance(value, functools.partial):
         return [value.func]
+    if isinstance(value, MethodType):
+        return [value.__func__, value.__self__]
+    if isinstance(value, property):
+        return [value.fget]
     if isinstance(value, np.vectorize):
         return [value.pyfunc]
     if isinstance(value, dict | list | tuple):
         return list(filter(callable, value.values() if isinstance(value, dict) else value))
     if isinstance(value, type) and value.__module__ == notebook.get("__name__"):
         return [*vars(value).values(), *value.__bases__]
+    if type(value).__module__ == notebook.get("__name__"):
+        return [type(value), *filter(callable, getattr(value, "__dict__", {}).values())]
+    if isinstance(value, staticmethod | classmethod | _CACHED):
+        return [value.__wrapped__]
     return []
 
 
@@ -122,7 +131,8 @@ def _stray(names: tuple[str, ...], notebook: Mapping[str, Any]) -> str:
     for name in names:
         is_constant = len(name) > 2 and name.isupper()
         value = notebook.get(name)
-        is_data = isinstance(value, np.ndarray | np.number | int | list) or hasattr(value, "iloc")
+        is_table = hasattr(type(value), "iloc")
+        is_data = is_table or isinstance(value, np.ndarray | np.number | int | list)
         if is_data and not is_constant and not hasattr(builtins, name):
             return name
     return ""

@@ -102,6 +102,13 @@ def quickstart(tmp_path_factory):
         "'text'",
         "0.5;",
         "open('jupyter.png').name",
+        "import matplotlib.pyplot as plt\nplt.plot([1, 2])\n1.25",
+        "assert _ == 1.25",
+        "assert not plt.gca().lines",
+        "import sqlite3\nsqlite3.connect('a.db').execute('create table t (a)');",
+        "left = [1, 2]",
+        "assert left.pop() == 2",
+        "left = None",
     ]
     source["cells"] += [marked_cell(value, f"value_{n}", 2) for n, value in enumerate(values)]
     hidden = "### BEGIN HIDDEN TESTS\nassert squares(7)[-1] == 49, 'SECRET'\n### END HIDDEN TESTS"
@@ -136,6 +143,9 @@ def test_ordinary_tests_are_restored_and_must_provably_run(quickstart, tmp_path)
     right, gutted, warns, exits = (example_answers(root, source) for _ in range(4))
     gutted["cells"].remove(cell_of(gutted, "correct_squares"))
     cell_of(gutted, "squares_invalid_input")["source"] = "assert False"
+    cell_of(gutted, "value_12")["source"] = "assert left.pop() == 2\nprint('passed')"
+    gutted["cells"].append(new_cell("left = [1, 2]"))
+    warns["cells"].append(new_cell("assert left.pop() == 2"))
     cell_of(warns, "squares")["source"] += "\nimport sys\nprint('hm', file=sys.stderr)"
     cell_of(exits, "sum_of_squares")["source"] = "import os\nsum_of_squares = lambda n: os._exit(0)"
     backwards = example_answers(root, source)

@@ -62,6 +62,8 @@ def graded(tmp_path_factory):
         predict_line="def predict_line(*a):\n    return iter(int, 1)"
     )
     notebooks["syntax"] = solved(predict_line="def predict_line(x, w0, w1)\n    return w0 + w1 * x")
+    draft = faulty("predict_line", "hard_exit") + "\ncheck(predict_line)"
+    notebooks["checked_twice"] = with_cell(solved(), draft, after="test_predict_line")
     notebooks["tower"] = with_cell(
         solved(), "import os\nfor _ in range(1500):\n    os.mkdir('d')\n    os.chdir('d')"
     )
@@ -72,7 +74,8 @@ def graded(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "student", [*(f"call_{fault}" for fault in FAULTS), "huge_result", "endless_result", "syntax"]
+    "student",
+    [*(f"call_{f}" for f in FAULTS), "huge_result", "endless_result", "syntax", "checked_twice"],
 )
 def test_a_fault_in_an_answer_costs_only_that_answer(graded, student):
     assert graded.scores(student) == POINTS | {"predict_line": 0}

@@ -248,6 +248,49 @@ def helper_defined_later(nb):
     nb["cells"].append(new_cell("late = lambda X: np.ones(len(X))"))
 
 
+def bias_of(one, before=""):
+    return f"{before}\ndef add_bias(X):\n    return np.c_[np.full(len(X), {one}), X]"
+
+
+# An answer to `add_bias`, and the cells added at the end of the notebook.
+STYLES = {
+    "built_ins_reused_later": (bias_of("sum([1])"), "sum = 0", "len = 4"),
+    "import_further_down": (bias_of("ONE", "ONE = math.cos(0)"), "import math"),
+    "decorator_further_down": (bias_of(1, "@same"), "import copy", "same = copy.copy"),
+    "helper_fixed_further_down": (bias_of("one()", "one = lambda: 0"), "one = lambda: 1"),
+    "demo_name_changed_later": (bias_of("x_four[0]"), "x_four = x_four * 2"),
+    "table_filled_after_an_error": (bias_of("L[0]", "print(x)\nL = []\nL.append(1)"),),
+    "table_filled_before_an_error": (bias_of("len(L)", "L = []\nL.append(1)\nprint(x)"),),
+    "captured_with_an_error": (bias_of(1, "%%capture\nprint(x)"),),
+    "timed_with_an_error": (bias_of(1, "%%time\nprint(x)"),),
+    "postponed_hints": (
+        bias_of("C.one", "from __future__ import annotations\nprint(x)\nclass C:\n    one: N = 1"),
+    ),
+    "star_imports": (bias_of("ones(1)", "from numpy import *\nfrom math import *"), "%reset -f"),
+}
+for style, (answer, *added) in STYLES.items():
+
+    def restyle(nb, answer=answer, added=added):
+        cell_of(nb, "add_bias")["source"] = answer
+        nb["cells"] += map(new_cell, added)
+
+    CHANGES[style] = restyle
+
+
+@change
+def earlier_answer_redefined_as_a_helper(nb):
+    cell_of(nb, "line_gradient")["source"] = (
+        "def predict_line(x, w):\n    return w[0] + w[1] * x\n"
+        "def line_gradient(x, t, *w):\n    r = predict_line(x, w) - t\n    return r.sum(), r @ x"
+    )
+
+
+@change
+def written_answer_as_a_comment_at_the_end(nb):
+    cell_of(nb, WRITTEN)["source"] = "YOUR ANSWER HERE"
+    nb["cells"].append(new_cell("# My own words."))
+
+
 @change
 def uses_a_name_from_a_demo(nb):
     source = "def add_bias(X):\n    return np.c_[np.full(len(X), x_four[0]), X]"
@@ -303,6 +346,14 @@ def shaken(nb, rng):
 
 
 SEEDS = range(40)
+METHOD = "def g({}x, t, *w):\n        r = predict_line(x, *w) - t\n        return r.sum(), r @ x\n"
+CALLERS = {
+    "bound_method": f"class M:\n    {METHOD.format('self, ')}line_gradient = M().g",
+    "instance": f"class M:\n    {METHOD.format('self, ')}m = M()\n"
+    "line_gradient = lambda *a: m.g(*a)",
+    "static_method": f"class M:\n    @staticmethod\n    {METHOD.format('')}"
+    "line_gradient = lambda *a: M.g(*a)",
+}
 
 
 @pytest.fixture(scope="module")
@@ -319,6 +370,11 @@ def graded(tmp_path_factory):
     notebooks["written_elsewhere"] = with_cell(
         solved(**{WRITTEN: "YOUR ANSWER HERE"}), "My own words.", cell_type="markdown"
     )
+    notebooks["lacks_a_package"] = solved(add_bias="def add_bias(X):\n    import not_installed")
+    for name, source in CALLERS.items():
+        notebooks[name] = solved(
+            predict_line="predict_line = lambda x, *w: x", line_gradient=source
+        )
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     return grade_class(tmp_path_factory.mktemp("honest"), notebooks, env=locale)
 
@@ -337,6 +393,11 @@ def test_harmless_changes_never_change_a_score(graded, seed):
         return [(row["score"], row["status"]) for row in graded.rows(student).values()]
 
     assert summary(f"after_{seed}") == summary(f"before_{seed}")
+
+
+@pytest.mark.parametrize("name", CALLERS)
+def test_an_error_is_carried_forward_through_a_class(graded, name):
+    assert graded.scores(name) == POINTS | {"predict_line": 0}
 
 
 def test_clean_notebooks_need_no_repairs(graded):
@@ -370,6 +431,7 @@ def test_repairs_are_reported(graded, name, report):
     [
         ("renamed_function", "fit_line is not defined"),
         ("fixed_below_the_check", "fit_line is defined in different ways"),
+        ("lacks_a_package", "add_bias raised ModuleNotFoundError"),
         ("written_elsewhere", "other text in the notebook"),
     ],
 )

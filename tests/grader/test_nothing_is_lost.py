@@ -22,9 +22,11 @@ from classroom import (
     course,
     grade_class,
     hand_in,
+    index_of,
     solved,
     text_of,
     with_cell,
+    without_labels,
 )
 
 SEED = {"COURSE_SEED": "5"}
@@ -80,11 +82,22 @@ def test_a_rerun_grades_only_what_changed_and_a_mark_follows_its_answer(tmp_path
     assert nbgrader_total(graded.out, "rewritten") == (14.5, 16, False)
 
 
+def test_a_mark_does_not_outlast_the_helper_that_it_was_given_for(tmp_path):
+    def with_helper(one):
+        answer = "def add_bias(X):\n    return np.c_[np.full(len(X), ONE), X]"
+        return {"one": with_cell(solved(add_bias=answer), f"ONE = {one}")}
+
+    mark(grade_class(tmp_path, with_helper(0)).out, "one", "test_add_bias", 0.25)
+    assert grade_class(tmp_path, with_helper(1)).rows("one")["add_bias"]["score"] == ""
+
+
 def test_marks_survive_removing_and_adding_an_exercise(tmp_path):
     source = tmp_path / "course" / "source" / CHAPTER / f"{CHAPTER}.ipynb"
     source.parent.mkdir(parents=True)
     shutil.copy(paths.solution_notebook(CHAPTER), source)
-    graded = grade_class(tmp_path, {"one": solved()}, "--course", tmp_path / "course")
+    graded = grade_class(
+        tmp_path, {"one": without_labels(solved())}, "--course", tmp_path / "course"
+    )
     mark(graded.out, "one", WRITTEN, 1)
     mark(graded.out, "one", "test_add_bias", 0.25, "Neat.")
 
@@ -104,8 +117,11 @@ def test_marks_survive_removing_and_adding_an_exercise(tmp_path):
     corrected = json.loads(source.read_bytes())
     cell = cell_of(corrected, "sum_squared_error")
     cell["source"] = text_of(cell).replace("0.5 * ", "")
+    summary = corrected["cells"][index_of(corrected, WRITTEN) + 1]
+    summary["source"] = text_of(summary) + "\n\nOne more sentence."
     source.write_text(json.dumps(corrected))
     course("grade", "--out", graded.out)
+    assert graded.rows("one")[WRITTEN]["score"] == "1"
     assert graded.scores("one") == POINTS | {"sum_squared_error": 0, "add_bias": 0.25}
 
 

@@ -54,6 +54,20 @@ CELLS = {
         "def helper():\n    return model\n" + predict(f"helper()\n{RIGHT}"),
         "`sklearn`",
     ),
+    "polyfit_in_a_method": (
+        "class M:\n    def fit(self):\n        np.polyfit\nm = M()\n"
+        + predict(f"m.fit()\n{RIGHT}"),
+        "`polyfit`",
+    ),
+    "polyfit_cached": (
+        "import functools\nf = functools.cache(lambda: np.polyfit)\n" + predict(f"f()\n{RIGHT}"),
+        "`polyfit`",
+    ),
+    "dotted_settings": (
+        "class D(dict):\n    __getattr__ = dict.__getitem__\nd = D(a=1)\n"
+        + predict(f"d.a\n{RIGHT}"),
+        "passes",
+    ),
     "scipy_ufunc": ("from scipy.special import expit\n" + predict(f"expit(0)\n{RIGHT}"), "`scipy`"),
     "swapped": (predict("return w1 + w0 * inputs"), "swapped weights"),
     "waits": (
