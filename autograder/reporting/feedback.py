@@ -6,6 +6,7 @@ from autograder.course import Worksheet
 from autograder.records.folder import Folder, write_whole
 from autograder.records.marks import Submission
 from autograder.records.totals import Total
+from autograder.reporting.insight import section_titles
 from autograder.reporting.marking_copy import write_marking_copy
 from autograder.reporting.pages import render
 
@@ -23,5 +24,6 @@ def write_feedback(
         return
     write_marking_copy(folder, submission, worksheet)
     prose = {cell.grade_id for cell in worksheet.cells if cell.cell_type != "code"}
-    page = render("feedback.html", submission=submission, prose=prose, late=late)
+    sections = section_titles([worksheet])
+    page = render("feedback.html", submission=submission, prose=prose, late=late, sections=sections)
     write_whole(path, page + stamp)

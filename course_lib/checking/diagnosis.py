@@ -1,5 +1,6 @@
 """Turn an answer's trials on the public cases into a verdict that names the mistake."""
 
+import pprint
 import re
 import textwrap
 from collections.abc import Sequence
@@ -159,6 +160,7 @@ def _evidence(paper: PublicPaper, trials: Sequence[Trial], first: Trial) -> list
 
 def _shown(value: Any, prefix: str = "") -> str:
     with np.printoptions(precision=6, threshold=80, linewidth=80, suppress=True, legacy="1.25"):
-        text = re.sub(r"\d+\.\d{9,}", lambda digits: f"{float(digits[0]):.8g}", repr(value))
+        text = pprint.pformat(value, compact=True, sort_dicts=False)
+    text = re.sub(r"\d+\.\d{9,}", lambda digits: f"{float(digits[0]):.8g}", text)
     text = text if len(text) <= _MAX_SHOWN else text[:_MAX_SHOWN] + " …"
     return prefix + textwrap.indent(text, " " * len(prefix)).lstrip()

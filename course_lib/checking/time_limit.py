@@ -14,11 +14,6 @@ class OutOfTime(BaseException):
     """Not an `Exception`, which the answer might catch."""
 
 
-def _raise_in(thread: int, error: type[BaseException] | None) -> None:
-    payload = ctypes.py_object(error) if error else None
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), payload)
-
-
 @contextlib.contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
     """Raise `OutOfTime` in the block once it has used `seconds` of processor time."""
@@ -33,13 +28,19 @@ def time_limit(seconds: float) -> Iterator[None]:
             with guard:
                 late = time.process_time() > processor_end or time.monotonic() > clock_end
                 if late and working:
-                    _raise_in(caller, OutOfTime)
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                        ctypes.c_ulong(caller), ctypes.py_object(OutOfTime)
+                    )
 
     threading.Thread(target=watch, daemon=True).start()
     try:
         yield
     finally:
         working = False
-        with guard:
-            _raise_in(caller, None)
-        done.set()
+        # One may still be on its way, so let it arrive here. Withdrawing it would leave
+        # Python 3.11 in a state that hangs debuggers.
+        try:
+            with guard:
+                done.set()
+        except OutOfTime:
+            done.set()

@@ -768,7 +768,7 @@ with needs(best_split, predict_tree, leaf_weights, best_linear_split, grow_tree,
         report("  linear leaves, pruned", prune_tree(tree, X_homes, t_homes, *validation))
 
 # %% [markdown]
-# Notice three things. Constant leaves, 36 of them, do not even beat one linear model, while lines in the same leaves do. Pruning helps under both criteria. And the linear criterion ends with the smaller and better tree, 18 leaves at 0.357 against 25 at 0.403. It pays in time: about three times as long, if both your searches use the same loop.
+# Notice three things. Constant leaves, 36 of them, do not even beat one linear model, while lines in the same leaves do. Pruning helps under both criteria. And the linear criterion ends with the smaller and better tree, 18 leaves at 0.357 against 25 at 0.403. It pays in time: three or four times as long, if both your searches use the same loop.
 #
 # The linear model's 0.491 is below chapter 2's 0.556 because capping the household size makes that feature useful.
 

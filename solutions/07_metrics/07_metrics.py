@@ -40,12 +40,12 @@ from course_lib.chapters.metrics import plots
 from course_lib.chapters.metrics import models
 
 X_rest, X_test, t_rest, t_test = data.california_split()
-X_valid, X_train = X_rest[:4128], X_rest[4128:]
-t_valid, t_train = t_rest[:4128], t_rest[4128:]
-print(f"{len(t_train):,} districts to train, {len(t_valid):,} to validate, {len(t_test):,} to test")
+X_val, X_train = X_rest[:4128], X_rest[4128:]
+t_val, t_train = t_rest[:4128], t_rest[4128:]
+print(f"{len(t_train):,} districts to train, {len(t_val):,} to validate, {len(t_test):,} to test")
 
-y_linear = models.linear().fit(X_train, t_train).predict(X_valid)
-plots.predictions(t_valid, y_linear, "Least squares, on the validation districts")
+y_linear = models.linear().fit(X_train, t_train).predict(X_val)
+plots.predictions(t_val, y_linear, "Least squares, on the validation districts")
 
 # %% [markdown]
 # Each dot is a district, and its target is the median value of its houses, in units of 100,000 dollars. Notice that the cloud follows the diagonal, loosely, and that a few predictions are below zero. The stripe on the right is there because the census recorded every value above 500,000 dollars as 500,001. Is this a good model? We need a number.
@@ -140,7 +140,7 @@ with needs(mae, rmse):
 
 # %% tags=["demo"]
 with needs(mae, rmse):
-    plots.best_constant(t_valid, mae, rmse)
+    plots.best_constant(t_val, mae, rmse)
 
 # %% [markdown]
 # Notice that the two curves are lowest in different places, because the expensive districts pull the mean above the median. The same holds for a model with inputs: RMSE rewards predicting the *mean* of similar districts, and MAE their *median*. To choose a metric is to choose what to predict.
@@ -577,13 +577,13 @@ def draw_resamples(n):
     return np.random.RandomState(0).randint(n, size=(500, n))
 
 
-resamples = draw_resamples(len(t_valid))
+resamples = draw_resamples(len(t_val))
 
 with needs(rmse, bootstrap_scores, bootstrap_interval):
     plots.bootstrap(
-        bootstrap_scores(t_valid, y_linear, "rmse", resamples),
-        rmse(t_valid, y_linear),
-        bootstrap_interval(t_valid, y_linear, "rmse", resamples, 0.95),
+        bootstrap_scores(t_val, y_linear, "rmse", resamples),
+        rmse(t_val, y_linear),
+        bootstrap_interval(t_val, y_linear, "rmse", resamples, 0.95),
     )
 
 # %% [markdown]
@@ -668,13 +668,13 @@ hidden_test(paired_interval)
 # *Predict:* ridge regression with far too large a penalty, $\lambda = 1000$, scores 0.753 against 0.727 for least squares. The interval that we found above is about twice as wide as that gap. Could the gap be luck?
 
 # %% tags=["demo"]
-y_stiff = models.ridge(lam=1000).fit(X_train, t_train).predict(X_valid)
+y_stiff = models.ridge(lam=1000).fit(X_train, t_train).predict(X_val)
 
 with needs(bootstrap_interval, paired_interval):
     intervals = {
-        "Least squares": bootstrap_interval(t_valid, y_linear, "rmse", resamples, 0.95),
-        "Ridge, λ = 1000": bootstrap_interval(t_valid, y_stiff, "rmse", resamples, 0.95),
-        "Gap, paired": paired_interval(t_valid, y_linear, y_stiff, "rmse", resamples, 0.95),
+        "Least squares": bootstrap_interval(t_val, y_linear, "rmse", resamples, 0.95),
+        "Ridge, λ = 1000": bootstrap_interval(t_val, y_stiff, "rmse", resamples, 0.95),
+        "Gap, paired": paired_interval(t_val, y_linear, y_stiff, "rmse", resamples, 0.95),
     }
     for name, (low, high) in intervals.items():
         print(f"{name:<16} {low:6.3f} to {high:6.3f}")
@@ -752,20 +752,20 @@ candidates = {
     "network 8": models.network(8),
     "network 32, 32": models.network(32, 32),
 }
-on_train, on_valid = {}, {}
+on_train, on_val = {}, {}
 for name, model in candidates.items():
     model.fit(X_train, t_train)
-    on_train[name], on_valid[name] = model.predict(X_train), model.predict(X_valid)
+    on_train[name], on_val[name] = model.predict(X_train), model.predict(X_val)
 
 # %% tags=["demo"]
 with needs(mae, rmse, r_squared, choose_model):
     print(f"{'':<15}{'training':>9}{'validation':>13}")
     print(f"{'':<15}{'RMSE':>9}{'RMSE':>13}{'MAE':>8}{'R²':>8}{'worst miss':>12}")
-    for name, y in on_valid.items():
-        scores = f"{rmse(t_valid, y):13.3f}{mae(t_valid, y):8.3f}{r_squared(t_valid, y):8.3f}"
-        print(f"{name:<15}{rmse(t_train, on_train[name]):9.3f}{scores}{np.abs(y - t_valid).max():12.1f}")
+    for name, y in on_val.items():
+        scores = f"{rmse(t_val, y):13.3f}{mae(t_val, y):8.3f}{r_squared(t_val, y):8.3f}"
+        print(f"{name:<15}{rmse(t_train, on_train[name]):9.3f}{scores}{np.abs(y - t_val).max():12.1f}")
     print("\nBest on the training set:  ", choose_model(t_train, on_train, "rmse")[0])
-    print("Best on the validation set:", choose_model(t_valid, on_valid, "rmse")[0])
+    print("Best on the validation set:", choose_model(t_val, on_val, "rmse")[0])
 
 # %% [markdown]
 # The larger network wins. The losers repeat the lessons of the course.
@@ -780,12 +780,12 @@ with needs(mae, rmse, r_squared, choose_model):
 finalists = ["linear", "ridge 10", "tree 20", "model tree 800", "network 32, 32"]
 
 with needs(rmse, bootstrap_interval, paired_interval, choose_model):
-    winner, best_score = choose_model(t_valid, on_valid, "rmse")
+    winner, best_score = choose_model(t_val, on_val, "rmse")
     scores, gaps = {}, {}
     for name in finalists:
-        y, score = on_valid[name], rmse(t_valid, on_valid[name])
-        scores[name] = score, bootstrap_interval(t_valid, y, "rmse", resamples, 0.95)
-        gaps[name] = score - best_score, paired_interval(t_valid, y, on_valid[winner], "rmse", resamples, 0.95)
+        y, score = on_val[name], rmse(t_val, on_val[name])
+        scores[name] = score, bootstrap_interval(t_val, y, "rmse", resamples, 0.95)
+        gaps[name] = score - best_score, paired_interval(t_val, y, on_val[winner], "rmse", resamples, 0.95)
     plots.comparison(scores, gaps)
 
 # %% [markdown]
@@ -795,8 +795,8 @@ with needs(rmse, bootstrap_interval, paired_interval, choose_model):
 
 # %% tags=["demo"]
 with needs(binned_residuals):
-    shown = {name: on_valid[name] for name in ["linear", "tree 20", "network 32, 32"]}
-    plots.residual_plots(t_valid, shown, binned_residuals)
+    shown = {name: on_val[name] for name in ["linear", "tree 20", "network 32, 32"]}
+    plots.residual_plots(t_val, shown, binned_residuals)
 
 # %% [markdown]
 # The lower row magnifies the binned means. Notice the linear model's arch: it has missed a curve. The tree's highest predictions are a little too high, and the network runs about 0.1 too low over most of its range. All three fan out, so dearer districts get larger misses. The straight edge at the lower right is no fault of theirs. It is the districts recorded as 500,001 dollars, for which $y - t = y - 5$. We do not know their real values, so no score can tell us how wrong we are there.
@@ -804,7 +804,7 @@ with needs(binned_residuals):
 # Residuals can be plotted against inputs too. Two of ours are latitude and longitude, so that plot is a map.
 
 # %% tags=["demo"]
-plots.residual_maps(X_valid, t_valid, {name: on_valid[name] for name in ["linear", "network 32, 32"]})
+plots.residual_maps(X_val, t_val, {name: on_val[name] for name in ["linear", "network 32, 32"]})
 
 # %% [markdown]
 # Notice the linear model's large patches: too high in a long band inland, and too low along much of the southern coast. It can only tilt one flat plane across the state. The network's map is paler, but strong colours remain around the two big cities, where values change within a few miles. A feature such as the distance to the sea might help more than a larger network.
@@ -841,7 +841,7 @@ with needs(mae, rmse, r_squared, mape):
         ("R²", r_squared, metrics.r2_score),
         ("MAPE", mape, metrics.mean_absolute_percentage_error),
     ]:
-        print(f"{name:<5} yours: {yours(t_valid, y_linear):9.6f}   scikit-learn: {theirs(t_valid, y_linear):.6f}")
+        print(f"{name:<5} yours: {yours(t_val, y_linear):9.6f}   scikit-learn: {theirs(t_val, y_linear):.6f}")
 
 # %% [markdown]
 # They agree, apart from that factor of 100.
@@ -854,7 +854,7 @@ with needs(mae, rmse, r_squared, mape):
 
 # %% tags=["demo"]
 with needs(mae, rmse, r_squared, mape, smape, bootstrap_interval, paired_interval, choose_model):
-    winner, _ = choose_model(t_valid, on_valid, "rmse")
+    winner, _ = choose_model(t_val, on_val, "rmse")
     y_final = candidates[winner].fit(X_rest, t_rest).predict(X_test)
     y_yardstick = models.linear().fit(X_rest, t_rest).predict(X_test)
 

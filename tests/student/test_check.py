@@ -63,6 +63,10 @@ CELLS = {
         "import functools\nf = functools.cache(lambda: np.polyfit)\n" + predict(f"f()\n{RIGHT}"),
         "`polyfit`",
     ),
+    "unset_variable_in_a_closure": (
+        "def make():\n    return lambda: z\n    z = 1\nf = make()\n" + predict(f"f\n{RIGHT}"),
+        "passes",
+    ),
     "dotted_settings": (
         "class D(dict):\n    __getattr__ = dict.__getitem__\nd = D(a=1)\n"
         + predict(f"d.a\n{RIGHT}"),
@@ -82,6 +86,10 @@ CELLS = {
     "needs_stops_a_runaway": (
         "with needs(predict_line):\n    for _ in range(10**10):\n        pass",
         "This cell needs `predict_line`",
+    ),
+    "debuggers_still_work": (
+        "import sys\nsys.settrace(lambda *a: None)\ncheck(predict_line)\nsys.settrace(None)",
+        "swapped weights",
     ),
     "markup": (predict("raise ValueError('<b>bold</b>')"), "<b>bold</b>"),
     "progress": (predict(RIGHT) + "\nprogress('01_line_fit')", "2 of 7 exercises pass."),
