@@ -758,7 +758,7 @@ def _(X: Array, T: Array, layers: Layers, names: list[str]) -> Any:
             if names[i] != "softmax":
                 blame = blame * activation_derivative(Zs[i], names[i])[0]
             for j, delta in enumerate(blame):
-                totals[i][0][:, j] += delta * As[i][0]
+                totals[i][0][:, j] += delta * np.array(As[i][0])
                 totals[i][1][j] += delta
             blame = layers[i][0] @ blame
     return [[dW.tolist(), db.tolist()] for dW, db in totals]
@@ -878,7 +878,7 @@ momentum_step.slip(
 
 @momentum_step.alternative("on_copies")
 def _(w: Array, step: Array, gradient: Array, learning_rate: float, momentum: float) -> Any:
-    w, step = w.copy(), momentum * step
+    w, step = np.array(w), momentum * np.array(step)
     step -= learning_rate * gradient
     w += step
     return np.array([w, step])
@@ -887,7 +887,9 @@ def _(w: Array, step: Array, gradient: Array, learning_rate: float, momentum: fl
 @momentum_step.alternative("entry_by_entry")
 def _(w: Array, step: Array, gradient: Array, learning_rate: float, momentum: float) -> Any:
     pairs = zip(np.ravel(step), np.ravel(gradient), strict=True)
-    moves = np.reshape([momentum * last - learning_rate * slope for last, slope in pairs], w.shape)
+    moves = np.reshape(
+        [momentum * last - learning_rate * slope for last, slope in pairs], np.shape(w)
+    )
     return [(w + moves).tolist(), moves.tolist()]
 
 
@@ -989,7 +991,7 @@ def _(
         gradients = [part for pair in backward(X[rows], T[rows], trained, names) for part in pair]
         for array, step, gradient in zip(arrays, steps, gradients, strict=True):
             step *= momentum
-            step -= learning_rate / len(rows) * gradient
+            step -= learning_rate / len(rows) * np.array(gradient)
             array += step
     return trained
 

@@ -1,6 +1,7 @@
 """What holds for every exercise. A new chapter inherits these by having specs."""
 
 import functools
+import random
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from autograder.hidden import earned
 from course_lib.checking import plain
 from course_lib.checking.stored import public_papers
 from course_lib.checking.student import examine
-from lessons import EXERCISES, notebook_with, sources
+from lessons import CHAPTERS, EXERCISES, notebook_with, sources
 
 SEEDS = range(1, 21)
 SPECS = {spec.name: spec for _, spec in EXERCISES}
@@ -69,6 +70,21 @@ def test_later_exercises_work_on_top_of_another_right_answer(chapter, name, vari
     for other in public_papers(chapter):
         verdict = examine(other, notebook[other], notebook)
         assert verdict.state == "passed", verdict
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_any_mixture_of_right_answers_passes(chapter):
+    right = sources(chapter)
+    choices = {
+        name: [right[name], *(other.rewrite(right[name]) for other in variants.alternatives)]
+        for name, variants in answers_of(chapter).items()
+    }
+    for seed in SEEDS:
+        rng = random.Random(seed)
+        notebook = reference.define({name: rng.choice(texts) for name, texts in choices.items()})
+        for name in right:
+            verdict = examine(name, notebook[name], notebook)
+            assert verdict.state == "passed", (seed, verdict)
 
 
 @every("mistakes")
