@@ -135,6 +135,8 @@ def _with_late_names_first(steps: list[Step]) -> list[Step]:
     """What an answer's cell needs from further down, such as an import, also runs before it."""
     binders, ordered = _binders(steps), []
     brought = set(vars(builtins))
+    # After `import *`, any name may already have a value.
+    star = min((at for at, _ in binders["*"]), default=len(steps))
     for position, step in enumerate(steps):
         early = []
         waiting = [s for s in statements(step.source) if s.source in step.essentials]
@@ -142,7 +144,7 @@ def _with_late_names_first(steps: list[Step]) -> list[Step]:
             for name in sorted(waiting.pop().reads_at_once - brought):
                 brought.add(name)
                 for at, statement in binders[name][:1]:
-                    if at > position:
+                    if position < min(at, star):
                         early.append(Step(statement.source, steps[at].number))
                         waiting.append(statement)
         ordered += [*reversed(early), step]

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import io
 import json
 import os
 import random
@@ -20,6 +21,16 @@ from course_lib import figures, sliders
 from course_lib.checking import calling, plain, reading, student
 
 Message = dict[str, Any]
+
+
+class _Nowhere(io.TextIOWrapper):
+    """Holds no file, since a sandbox may have only a few open."""
+
+    def __init__(self) -> None:
+        super().__init__(io.BytesIO(), encoding="utf-8")
+
+    def write(self, text: str) -> int:
+        return len(text)
 
 
 class Runner:
@@ -46,6 +57,7 @@ class Runner:
     ) -> Message:
         reply = {"error": "", "value": ""}
         self._shell.forgiving = forgiving
+        sys.stdout, sys.stderr = _Nowhere(), _Nowhere()  # an earlier cell may have closed them
         with self._definitions.running(cell, checks):
             if source:
                 self._shell.ast_node_interactivity = "last_expr" if wants_value else "none"

@@ -1,9 +1,9 @@
 """Read an answer's compiled code, and that of its helpers, for what it relies on."""
 
 import builtins
+import contextlib
 import dis
 import functools
-import inspect
 import re
 import sys
 from collections.abc import Iterator, Mapping
@@ -96,7 +96,10 @@ def _parts(value: Any, notebook: Mapping[str, Any]) -> list[Any]:
     """What a value holds that might be called: defaults, closures, methods, table entries."""
     if isinstance(value, FunctionType) and value.__globals__ is notebook:
         held = [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
-        return held + list(inspect.getclosurevars(value).nonlocals.values())
+        for cell in value.__closure__ or ():
+            with contextlib.suppress(ValueError):  # a variable that was never given a value
+                held.append(cell.cell_contents)
+        return held
     if isinstance(value, functools.partial):
         return [value.func]
     if isinstance(value, MethodType):

@@ -219,6 +219,11 @@ def syntax_errors_elsewhere(nb):
 
 
 @change
+def closes_its_output(nb):
+    with_cell(nb, "import sys\nsys.stdout.close()\nsys.stderr = None")
+
+
+@change
 def exits(nb):
     with_cell(nb, "import sys\nsys.exit()")
     with_cell(nb, "exit()")
@@ -267,6 +272,8 @@ STYLES = {
         bias_of("C.one", "from __future__ import annotations\nprint(x)\nclass C:\n    one: N = 1"),
     ),
     "star_imports": (bias_of("ones(1)", "from numpy import *\nfrom math import *"), "%reset -f"),
+    "many_cells": (bias_of(1), *(f"print({n})" for n in range(400))),
+    "star_name_reused": (bias_of("ONE", "from numpy import *\nONE = cos(0)"), "cos = 3"),
 }
 for style, (answer, *added) in STYLES.items():
 
