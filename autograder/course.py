@@ -22,6 +22,12 @@ _SECRET = re.compile(
     r"^.*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)(?s:.*?)END \1.*$\n?", flags=re.MULTILINE
 )
 _STUB_LINES = {"# YOUR CODE HERE", "raise NotImplementedError()", "YOUR ANSWER HERE"}
+_DELIMITERS = {
+    "SOLUTION": ("ClearSolutions", "solution"),
+    "HIDDEN TESTS": ("ClearHiddenTests", "test"),
+    "MARK SCHEME": ("ClearMarkScheme", "mark_scheme"),
+}
+_NBGRADER_TIMEOUT = 30
 _NBGRADER_IGNORES = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
 
 
@@ -60,6 +66,7 @@ class Worksheet:
     name: str
     cells: tuple[SourceCell, ...]
     files: Mapping[str, bytes]
+    cell_seconds_with_tests: float
 
     @property
     def key(self) -> tuple[str, str]:
@@ -81,7 +88,9 @@ class Worksheet:
     @functools.cached_property
     def fingerprint(self) -> str:
         """Changes whenever the same notebook might be graded differently."""
-        digest = hashlib.sha256(repr((self.cells, sorted(self.files))).encode())
+        digest = hashlib.sha256(
+            repr((self.cells, sorted(self.files), self.cell_seconds_with_tests)).encode()
+        )
         folders = sorted({chapters.folder(chapters.chapter_of(name)) for name in self.exercises})
         for file in (folder / name for folder in folders for name in ("specs.py", "checks.json")):
             digest.update(file.read_bytes())
@@ -102,6 +111,8 @@ class _Settings:
 
     source: Path
     ignored: list[str]
+    timeout: float = _NBGRADER_TIMEOUT
+    own_delimiters: tuple[tuple[str, str], ...] = ()
     header: tuple[Path, ...] = ()
     footer: tuple[Path, ...] = ()
 
@@ -125,9 +136,17 @@ def _read_settings(root: Path) -> _Settings:
     folders, extras = config.CourseDirectory, config.IncludeHeaderFooter
     root = root / folders.get("root", ".")
     ignored = folders.get("ignore", _NBGRADER_IGNORES)
+    timeout = config.Execute.get("timeout", config.ExecutePreprocessor.get("timeout"))
+    delimiters = (
+        (config[step].get(f"{end}_{option}_delimeter"), f"{end.upper()} {region}")  # sic
+        for region, (step, option) in _DELIMITERS.items()
+        for end in ("begin", "end")
+    )
     return _Settings(
         root / folders.get("source_directory", "source"),
         ignored if isinstance(ignored, list) else ignored.get_value(_NBGRADER_IGNORES[:]),
+        max(timeout or 0, _NBGRADER_TIMEOUT),
+        tuple((own, usual) for own, usual in delimiters if own),
         *((root / extras[end],) if extras.get(end) else () for end in ("header", "footer")),
     )
 
@@ -137,7 +156,7 @@ def _worksheet(path: Path, settings: _Settings) -> Worksheet:
         parts = [json.loads(p.read_bytes()) for p in (*settings.header, path, *settings.footer)]
         kernel = parts[len(settings.header)]["metadata"].get("kernelspec", {})
         language = kernel.get("language", "python")
-        cells = tuple(_cell(cell) for part in parts for cell in part["cells"])
+        cells = tuple(_cell(cell, settings) for part in parts for cell in part["cells"])
     except (ValueError, KeyError, TypeError) as error:
         raise CourseError(f"The source notebook {path} cannot be read: {error}") from error
     if language != "python":
@@ -153,7 +172,7 @@ def _worksheet(path: Path, settings: _Settings) -> Worksheet:
         if not (name.stem in twins and name.suffix in (".py", ".md", ".html", ".pdf"))
         if not any(fnmatch.filter(name.parts, pattern) for pattern in settings.ignored)
     }
-    worksheet = Worksheet(path.parent.name, path.stem, cells, files)
+    worksheet = Worksheet(path.parent.name, path.stem, cells, files, settings.timeout)
     for exercise in worksheet.exercises:
         try:
             chapters.chapter_of(exercise)
@@ -166,8 +185,10 @@ def _worksheet(path: Path, settings: _Settings) -> Worksheet:
     return worksheet
 
 
-def _cell(cell: dict[str, Any]) -> SourceCell:
+def _cell(cell: dict[str, Any], settings: _Settings) -> SourceCell:
     source, marks = "".join(cell["source"]), cell["metadata"].get("nbgrader", {})
+    for own, usual in settings.own_delimiters:
+        source = re.sub(rf"^.*{re.escape(own)}.*$", f"### {usual}", source, flags=re.MULTILINE)
     # As in nbgrader, an answer with no marked region is secret as a whole.
     all_secret = marks.get("solution") and "BEGIN SOLUTION" not in source
     return SourceCell(

@@ -119,7 +119,8 @@ def _mark_tests(
     result: Result, worksheet: Worksheet, steps: list[Step], launcher: Launcher
 ) -> None:
     forgiving = bool(worksheet.exercises)
-    with NotebookRun(launcher, worksheet.files, steps, [], forgiving) as run:
+    seconds = worksheet.cell_seconds_with_tests
+    with NotebookRun(launcher, worksheet.files, steps, [], forgiving, seconds) as run:
         try:
             run.session()
         finally:

@@ -10,7 +10,6 @@ from autograder.sandbox.launch import Launcher
 from autograder.sandbox.session import Fault, Session, open_session
 
 CELL_SECONDS = 10
-CELL_SECONDS_WITH_TESTS = 30  # nbgrader's own default
 # Past the first, only what answers depend on is run. Past the second, a person takes over.
 SPARING_SECONDS = 30
 NOTEBOOK_SECONDS = 180
@@ -37,8 +36,10 @@ class NotebookRun(contextlib.ExitStack):
         steps: list[Step],
         exercises: list[str],
         forgiving: bool,
+        cell_seconds: float = CELL_SECONDS,
     ) -> None:
         super().__init__()
+        self._cell_seconds = cell_seconds
         self._launcher, self._files, self._steps = launcher, files, steps
         self._exercises, self._forgiving = exercises, forgiving
         self._has_tests = any(step.test for step in steps)
@@ -110,11 +111,10 @@ class NotebookRun(contextlib.ExitStack):
                 self._steps.append(step)
 
     def _run(self, session: Session, step: Step) -> str:
-        seconds = CELL_SECONDS_WITH_TESTS if self._has_tests else CELL_SECONDS
         forgiving = self._forgiving and not step.test
         # A test may read the value of the cell before it, as `_`.
         error, value = session.run(
-            step.source, seconds, step.number, step.checks, self._has_tests, forgiving
+            step.source, self._cell_seconds, step.number, step.checks, self._has_tests, forgiving
         )
         if step.test:
             self.tests[step.test.grade_id] = (error, value)

@@ -110,6 +110,9 @@ class Gradebook:
             is_waiting = False
         if old and not is_waiting:
             self._db.execute(f"DELETE FROM course_old_mark WHERE {_OLD_MARK}", mark)
+        if not _same(marked_answer, answer):
+            # So that a formgrader page still open on the old answer cannot mark the new one.
+            self._db.execute(f"UPDATE grade SET id = ? WHERE {cell}", [uuid.uuid4().hex, *grade])
         automatic = None if is_waiting else item.score
         self._db.execute(
             "UPDATE grade SET auto_score = ?, manual_score = ?, extra_credit = ?, "

@@ -12,6 +12,7 @@ from course_lib.checking.reading import is_stub, read
 from course_lib.checking.student import examine
 
 _CHECKS_COMPARED = 3
+_LARGEST_COPIED = 100
 
 
 @dataclass(frozen=True)
@@ -142,5 +143,11 @@ class Definitions:
         function = self._namespace.get(name)
         if callable(function) and not is_stub(function):
             cell = self._history[name][-1].cell
-            self._checked[name].append(Definition(function, cell, dict(self._namespace)))
+            names = {key: _as_it_is_now(value) for key, value in self._namespace.items()}
+            self._checked[name].append(Definition(function, cell, names))
             self._checked_in_cell.add(name)
+
+
+def _as_it_is_now(value: Any) -> Any:
+    """A table of settings may be changed in place further down."""
+    return value.copy() if type(value) in (dict, list) and len(value) <= _LARGEST_COPIED else value

@@ -17,8 +17,9 @@ import numpy as np
 import course_lib
 from autograder.sandbox.definitions import Definitions
 from autograder.sandbox.shell import GradingShell, make_shell
-from course_lib import figures, sliders
+from course_lib import chapters, figures, sliders
 from course_lib.checking import calling, plain, reading, student
+from course_lib.checking.stored import public_papers
 
 Message = dict[str, Any]
 
@@ -91,7 +92,9 @@ class Runner:
     def lend(self, name: str, arguments: str) -> Message:
         """Answer another runner's call to a borrowed exercise. Only a reference does this."""
         args, kwargs = plain.decode(arguments)
+        example = public_papers(chapters.chapter_of(name))[name].cases[0].arguments
         try:
+            args = [*map(_typed_like, args, example), *args[len(example) :]]
             return {"result": plain.encode(self._shell.user_ns[name](*args, **kwargs))}
         except Exception:
             return {"result": ""}  # the error could quote the reference
@@ -110,6 +113,16 @@ class Runner:
             return ask
 
         return {name: stand_in(name) for name in names}
+
+
+def _typed_like(value: Any, example: Any) -> Any:
+    """A student's own functions may pass lists where the reference expects arrays."""
+    if isinstance(value, list | tuple):
+        if isinstance(example, np.ndarray):
+            return np.array(value)
+        if isinstance(example, list | tuple) and example:
+            return type(value)(_typed_like(item, example[0]) for item in value)
+    return value
 
 
 def serve(shell: GradingShell, incoming: int, outgoing: int) -> None:

@@ -173,3 +173,18 @@ def test_a_chapter_can_mix_specs_with_assert_cells(tmp_path):
     graded = grade_class(tmp_path, notebooks, "--course", tmp_path / "course")
     assert sum(graded.scores("right").values()) == 15
     assert sum(graded.scores("wrong").values()) == 10
+
+
+def test_a_courses_own_delimiters_keep_its_tests_hidden(tmp_path):
+    source = json.loads(paths.solution_notebook(CHAPTER).read_bytes())
+    source["cells"].append(marked_cell("# <<<\nassert 'TOPSECRET'\n# >>>", "extra", 2))
+    path = tmp_path / "course" / "source" / CHAPTER / f"{CHAPTER}.ipynb"
+    path.parent.mkdir(parents=True)
+    path.write_text(json.dumps(source))
+    (tmp_path / "course" / "nbgrader_config.py").write_text(
+        "c.ClearHiddenTests.begin_test_delimeter = '# <<<'\n"
+        "c.ClearHiddenTests.end_test_delimeter = '# >>>'\n"
+    )
+    graded = grade_class(tmp_path, {"right": solved()}, "--course", tmp_path / "course")
+    assert graded.scores("right")["extra"] == 2
+    assert not [p for p in graded.out.rglob("*.*") if b"TOPSECRET" in p.read_bytes()]

@@ -4,7 +4,7 @@ import pytest
 
 from autograder.answers import answers_of
 from autograder.example_class import answered
-from classroom import grade_class
+from classroom import POINTS, grade_class, solved
 from course_lib.checking.cards import inline_html
 from lessons import CHAPTERS, sources
 
@@ -31,3 +31,14 @@ def test_each_variant_gets_its_marks_and_costs_no_other_exercise_any(chapter, tm
     for student, (name, variant) in variants.items():
         assert short[student] == ({name: variant.name} if variant.hint else {}), variant.name
         assert inline_html(variant.hint) in graded.page(student, chapter)
+
+
+def test_an_error_is_carried_forward_between_functions_that_pass_lists(tmp_path):
+    notebook = solved(
+        predict_line="def predict_line(x, w0, w1):\n    return [w1 + w0 * v for v in x]",
+        line_gradient="def line_gradient(x, t, w0, w1):\n"
+        "    misses = predict_line(list(x), w0, w1) - t\n    return sum(misses), misses @ x",
+    )
+    assert grade_class(tmp_path, {"lists": notebook}).scores("lists") == POINTS | {
+        "predict_line": 0
+    }

@@ -248,6 +248,14 @@ def draft_checked_before(nb):
 
 
 @change
+def settings_changed_in_place_afterwards(nb):
+    source = "SETTINGS = {'bias': 1}\ndef add_bias(X):\n"
+    source += "    return np.c_[np.full(len(X), SETTINGS['bias']), X]"
+    cell_of(nb, "add_bias")["source"] = source
+    nb["cells"].append(new_cell("SETTINGS['bias'] = 0"))
+
+
+@change
 def helper_defined_later(nb):
     cell_of(nb, "add_bias")["source"] = "def add_bias(X):\n    return np.c_[late(X), X]"
     nb["cells"].append(new_cell("late = lambda X: np.ones(len(X))"))

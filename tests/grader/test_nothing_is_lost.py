@@ -42,6 +42,12 @@ def mark(out, student, grade_id, score, comment=None):
         book.db.commit()
 
 
+def grade_row(out, student):
+    """The id to which formgrader would send a mark for the written answer."""
+    with Gradebook(f"sqlite:///{out}/gradebook.db") as book:
+        return book.find_grade(WRITTEN, CHAPTER, CHAPTER, student).id
+
+
 def nbgrader_total(out, student):
     with Gradebook(f"sqlite:///{out}/gradebook.db") as book:
         submission = book.find_submission(CHAPTER, student)
@@ -59,6 +65,7 @@ def test_a_rerun_grades_only_what_changed_and_a_mark_follows_its_answer(tmp_path
     for student in notebooks:
         mark(graded.out, student, WRITTEN, 2, "Name the residual plot.")
         mark(graded.out, student, "test_add_bias", 0.5)
+    open_pages = {student: grade_row(graded.out, student) for student in notebooks}
     first_version = (tmp_path / "handed-in" / "rewritten.ipynb").read_bytes()
 
     changes = {
@@ -67,6 +74,7 @@ def test_a_rerun_grades_only_what_changed_and_a_mark_follows_its_answer(tmp_path
     }
     graded = grade_class(tmp_path, changes)
     assert "Graded 2 " in graded.printed
+    assert [s for s in notebooks if grade_row(graded.out, s) != open_pages[s]] == ["rewritten"]
     for student in ("same", "touched"):
         assert nbgrader_total(graded.out, student) == (14.5, 16, False)
         assert graded.rows(student)[WRITTEN]["status"] == "marked"
