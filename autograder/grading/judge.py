@@ -14,6 +14,7 @@ from autograder import reference
 from autograder.course import SourceCell, Worksheet
 from autograder.grading.proxy import Description, Proxy
 from autograder.grading.result import Item, status_of
+from autograder.hidden import PATIENCE
 from course_lib import chapters
 from course_lib.checking import marking
 from course_lib.checking.calling import call
@@ -81,27 +82,26 @@ def judge(exams: list[Exam], proxy: Proxy) -> Iterator[tuple[Item, Description]]
 def _best_attempt(
     paper: PublicPaper, description: Description, earlier: Mapping[str, _Attempt], proxy: Proxy
 ) -> _Attempt:
-    """The answer as it stands or, if that does better, with earlier errors carried forward."""
+    """The answer with earlier errors carried forward or, if that does better, as it stands."""
     exercise, reading = paper.exercise, description.reading
     if description.cell < 0:
         return _Attempt([], reading, [], 0.0)
 
-    def attempt(borrowed: list[str]) -> _Attempt:
+    def attempt(borrowed: list[str], patience: float = PATIENCE) -> _Attempt:
         found = proxy.describe(exercise, borrowed).reading if borrowed else reading
         if found.library:
             return _Attempt(borrowed, found, [], 0.0)
-        trials = marking.sit(paper, proxy.answer(exercise, borrowed))
+        trials = marking.sit(paper, proxy.answer(exercise, borrowed, patience))
         return _Attempt(borrowed, found, trials, marking.share(exercise, trials))
 
     failed = [
         name for name, other in earlier.items() if other.share < 1 and name in reading.helpers
     ]
-    if any(earlier[name].never_ends_in for name in failed):
-        return attempt(failed)
-    own = attempt([])
-    if own.share == 1 or not failed:
-        return own
-    return max(attempt(failed), own, key=lambda tried: tried.share)
+    first = attempt(failed)
+    if first.share == 1 or not failed or any(earlier[name].never_ends_in for name in failed):
+        return first
+    # It may make up for the earlier error. More often it diverges, so it gets only check's time.
+    return max(first, attempt([], patience=1), key=lambda tried: tried.share)
 
 
 def _sit_hidden(paper: Paper, attempt: _Attempt, proxy: Proxy) -> tuple[float, list[Trial]]:

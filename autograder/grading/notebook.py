@@ -5,7 +5,8 @@ import re
 
 from autograder.course import SourceCell, Worksheet, essence
 from autograder.grading.judge import Exam, judge
-from autograder.grading.proxy import Description, Lender, Proxy
+from autograder.grading.lender import Lender
+from autograder.grading.proxy import Description, Proxy
 from autograder.grading.result import Item, Result, status_of
 from autograder.grading.run import NOTEBOOK_SECONDS, NotebookRun, OutOfTimeError
 from autograder.repair.alignment import align, damage

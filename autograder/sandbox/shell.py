@@ -1,5 +1,6 @@
 """An IPython shell for grading: magics work, but nothing is shown, installed or kept."""
 
+import ast
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -17,6 +18,14 @@ class GradingShell(InteractiveShell):
         if earlier:
             result.error_in_exec = earlier
         return bool(failed) and not self.forgiving
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """Searching for magics costs more than running most cells, and plain Python has none."""
+        try:
+            ast.parse(raw_cell)
+        except (SyntaxError, ValueError):
+            return str(super().transform_cell(raw_cell))  # type: ignore[no-untyped-call]
+        return raw_cell
 
     def _ignore(self, *args: Any, **kwargs: Any) -> Any:
         return None

@@ -42,3 +42,12 @@ def test_an_error_is_carried_forward_between_functions_that_pass_lists(tmp_path)
     assert grade_class(tmp_path, {"lists": notebook}).scores("lists") == POINTS | {
         "predict_line": 0
     }
+
+
+def test_an_answer_that_makes_up_for_an_earlier_error_keeps_its_marks(tmp_path):
+    notebook = solved(
+        predict_line="def predict_line(x, w0, w1):\n    return w1 + w0 * x",
+        line_gradient="def line_gradient(x, t, w0, w1):\n"
+        "    misses = predict_line(x, w1, w0) - t\n    return sum(misses), misses @ x",
+    )
+    assert grade_class(tmp_path, {"own": notebook}).scores("own") == POINTS | {"predict_line": 0}
