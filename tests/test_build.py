@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from autograder import paths
-from classroom import CHAPTER, course
+from classroom import CHAPTER, course, nbgrader
 
 
 @pytest.fixture
@@ -37,3 +37,12 @@ def test_mistakes_that_cannot_be_told_apart_fail_the_build(checkout):
     printed = course("build", cwd=checkout, check=False).stderr
     assert "add_bias/twin cannot be told from zeros_for_ones" in printed
     assert "add_bias/harmless passes every public case" in printed
+
+
+def test_a_notebook_released_by_stock_nbgrader_is_built_over(checkout):
+    notebook = checkout / "notebooks" / CHAPTER / f"{CHAPTER}.ipynb"
+    ours = notebook.read_bytes()
+    nbgrader("generate_assignment", CHAPTER, "--force", cwd=checkout)
+    assert notebook.read_bytes() != ours
+    course("build", cwd=checkout)
+    assert notebook.read_bytes() == ours

@@ -29,7 +29,7 @@ _STAMP = "regression_course"
 def build(chapter: str) -> None:
     """Regenerate everything that derives from the chapter's sources."""
     target = paths.student_notebook(chapter)
-    if target.exists() and _holds_work(_read(target)):
+    if target.exists() and _holds_work(chapter):
         raise CourseError(
             f"{target} has been edited and may hold answers. Move it elsewhere, then build again."
         )
@@ -52,7 +52,7 @@ def is_stale(chapter: str) -> bool:
     return (
         built.metadata.get(_STAMP) != {"built_from": _fingerprint(chapter)}
         or _content(built) != _content(_from_script(chapter))
-        or _read(student).cells != _student_version(chapter).cells
+        or _read(student) != _student_version(chapter)
     )
 
 
@@ -110,8 +110,11 @@ def _student_version(chapter: str) -> NotebookNode:
     return notebook
 
 
-def _holds_work(notebook: NotebookNode) -> bool:
-    return bool(notebook.metadata.get(_STAMP) != {"as_released": _sources_digest(notebook)})
+def _holds_work(chapter: str) -> bool:
+    """Stock nbgrader leaves no stamp, so an unstamped notebook is compared with a fresh one."""
+    notebook = _read(paths.student_notebook(chapter))
+    released = notebook.metadata.get(_STAMP, {}).get("as_released")
+    return _sources_digest(notebook) != (released or _sources_digest(_student_version(chapter)))
 
 
 def _sources_digest(notebook: NotebookNode) -> str:
