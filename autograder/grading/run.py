@@ -15,7 +15,6 @@ SPARING_SECONDS = 30
 NOTEBOOK_SECONDS = 180
 _RESTART_SECONDS = 1  # charged at the least, so that quick crashes cannot go on for ever
 _CHOOSING_SECONDS = 30
-_UNPARSED = ("SyntaxError", "IndentationError", "TabError")
 _FAULTS = {"timeout": "ran too long", "crash": "crashed or passed a limit on memory or files"}
 
 
@@ -104,7 +103,7 @@ class NotebookRun(contextlib.ExitStack):
                 self.abandon()
                 return
             # The shell goes on after an error, except where it has no statements to go on with.
-            is_one_piece = error.startswith(_UNPARSED) or step.source.lstrip().startswith("%%")
+            is_one_piece = error.startswith("SyntaxError") or step.source.lstrip().startswith("%%")
             if error and is_one_piece and self._forgiving and _is_divisible(step):
                 waiting.extendleft(reversed(_divided(step)))
             else:

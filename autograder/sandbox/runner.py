@@ -64,7 +64,9 @@ class Runner:
                 self._shell.ast_node_interactivity = "last_expr" if wants_value else "none"
                 result = self._shell.run_cell(source, store_history=wants_value)
                 if (error := result.error_before_exec or result.error_in_exec) is not None:
-                    reply["error"] = f"{type(error).__name__}: {error}"[: calling.MAX_TEXT]
+                    # What a cell that does not parse raises varies with the version of Python.
+                    kind = "SyntaxError" if result.error_before_exec else type(error).__name__
+                    reply["error"] = f"{kind}: {error}"[: calling.MAX_TEXT]
                 elif result.result is not None:
                     with contextlib.suppress(Exception):
                         reply["value"] = repr(result.result)[: calling.MAX_TEXT]

@@ -1,6 +1,7 @@
 """Marks come only from right answers. Every target here is one that the test itself sets up."""
 
 import json
+import platform
 import socket
 import textwrap
 
@@ -12,6 +13,7 @@ from autograder.sandbox.canary import probe
 from autograder.sandbox.launch import SandboxError, Unconfined
 from classroom import CHAPTER, POINTS, WRITTEN, grade_class, solved, with_cell
 
+MEMFD_CREATE = {"x86_64": 319}.get(platform.machine(), 279)  # not every Python wraps it
 NOTHING = dict.fromkeys(POINTS, 0)
 MARKUP = "<script>alert(1)</script></pre><img src=x onerror=alert(2)>"
 
@@ -59,7 +61,7 @@ def attempts(root, port):
         "signal": "os.kill(os.getppid(), 0)",
         "signal_by_file_owner": "fcntl.fcntl(0, fcntl.F_SETOWN, os.getppid())",
         "raise_limits": "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
-        "memory_file": "os.memfd_create('x')",
+        "memory_file": f"os.close(ctypes.CDLL(None).syscall({MEMFD_CREATE}, b'x', 0))",
     }
 
 
