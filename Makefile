@@ -25,6 +25,7 @@ lint: $(INSTALLED_DEV)
 benchmark: $(INSTALLED)
 	$(BIN)/python benchmarks/throughput.py
 	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/paperwork.py
 	$(BIN)/python benchmarks/latency.py
 
 $(BIN)/python:

@@ -73,7 +73,7 @@ def grade(
         course = given or course_of(folder)
         if class_lists:
             enrol(folder, class_lists)
-        files = _collect(folder, course, paths)
+        files = collect(folder, course, paths)
         if settings:
             folder.remember("settings", str(settings.resolve()))
         read_deadlines(folder, _assignments(course))  # a slip should show before the long wait
@@ -108,7 +108,7 @@ def _assignments(course: Course) -> set[str]:
     return {assignment for assignment, _ in course.worksheets}
 
 
-def _collect(folder: Folder, course: Course, paths: Sequence[Path]) -> list[FileFate]:
+def collect(folder: Folder, course: Course, paths: Sequence[Path]) -> list[FileFate]:
     names = {name for key in course.worksheets for name in key}
     with Trees(folder.root) as trees:
         files = admit(folder, course, Discovery(names, People(folder).students).of(trees, paths))

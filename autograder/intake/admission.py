@@ -3,8 +3,10 @@
 import contextlib
 import hashlib
 import shutil
+import uuid
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
@@ -26,6 +28,8 @@ from autograder.repair.alignment import align
 from autograder.repair.answers import find_answers
 from autograder.repair.reading import UnreadableError, read_notebook
 from autograder.repair.recognition import Recogniser
+
+_READERS = 3
 
 
 @dataclass(frozen=True)
@@ -97,30 +101,36 @@ def _recognise(
     for key, receipt in known.items():
         if key.worksheet in course.worksheets:
             recognised[receipt.origin, receipt.digest].append(course.worksheets[key.worksheet])
-    candidates: list[_Candidate] = []
-    failures = []
-    for upload in uploads:
+
+    def examine(upload: Upload) -> list[_Candidate] | _Failure:
         path = PurePath(upload.file.origin)
         named = recogniser.by_name(path)
         try:
             content = upload.file.read()
             digest = hashlib.sha256(content).hexdigest()
-            sheets = recognised.get((upload.file.origin, digest))
-            sheets = sheets or recogniser.by_content(read_notebook(content)) or named
+            before = recognised.get((upload.file.origin, digest))
+            sheets = before or recogniser.by_content(read_notebook(content)) or named
             if not sheets:
                 raise UnreadableError("It is a notebook, but not one of this course's.")
         except (UnreadableError, OSError) as error:
-            failures.append(_Failure(upload, str(error), named[0].assignment if named else ""))
-            continue
+            return _Failure(upload, str(error), named[0].assignment if named else "")
+        candidates = []
         for sheet in sheets:
             is_renamed = sheet not in named if named else path.stem != upload.sender.student
             repairs = [f"{path.name} was recognised by its content."] * is_renamed
-            draft = None
-            if not (upload.file.path or (upload.file.origin, digest) in recognised):
-                draft = drafts / str(len(candidates))
+            draft = None if upload.file.path or before else drafts / uuid.uuid4().hex
+            if draft:
                 draft.write_bytes(content)
             candidates.append(_Candidate(upload, sheet, digest, repairs, draft))
-    return candidates, failures
+        return candidates
+
+    # Unzipping, hashing and writing all let other threads run.
+    with ThreadPoolExecutor(_READERS) as pool:
+        found = list(pool.map(examine, uploads))
+    return (
+        [candidate for item in found if isinstance(item, list) for candidate in item],
+        [item for item in found if isinstance(item, _Failure)],
+    )
 
 
 class _Context:

@@ -10,6 +10,7 @@ import re
 import shutil
 import stat
 import tempfile
+import threading
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -111,8 +112,9 @@ class Trees(contextlib.ExitStack):
         super().__init__()
         self._out = out
         self._scratch = self.enter_context(tempfile.TemporaryDirectory(prefix="course-"))
-        # A class may hand in more ZIPs than a process may keep open.
-        self._archive = functools.lru_cache(maxsize=16)(zipfile.ZipFile)
+        # A class may hand in more ZIPs than a process may keep open. Each thread opens its own,
+        # since some Pythons misread one that is shared.
+        self._archive = functools.lru_cache(maxsize=16)(lambda path, _: zipfile.ZipFile(path))
         self.callback(self._archive.cache_clear)
 
     def of(self, path: Path) -> Node:
@@ -187,7 +189,8 @@ class Trees(contextlib.ExitStack):
             # With other methods, `zipfile` cannot stop at a size limit.
             node.refusal = "It is compressed in an unusual way. Unpack the ZIP, and grade that."
         else:
-            node.open, node.size = lambda: self._archive(path).open(member), member.file_size
+            node.open = lambda: self._archive(path, threading.get_ident()).open(member)
+            node.size = member.file_size
         return node
 
     def _inner_zip(self, file: Node, allowance: _Allowance, depth: int) -> Node:

@@ -145,7 +145,7 @@ def _fill(
     if not maximum:
         scaling = ", not scaled, because the sheet gives no maximum"
     title = sheet.header[column.index].strip()
-    yield f"{column.assignment}: {len(filled)} grades in {title!r}{scaling}."
+    yield f"{column.assignment}: filled {len(filled)} in {title!r}{scaling}."
     for reason, students in sorted(left.items()):
         yield f"  Left as they were, {reason}: {some_of(students)}."
     seen = filled.union(*left.values())

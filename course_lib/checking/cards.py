@@ -52,7 +52,8 @@ def verdict_card(verdict: Verdict) -> Card:
         lines.append(f"  {label + ':':<12}{textwrap.indent(text, ' ' * 14).lstrip()}")
         rows += (
             f'<span style="opacity:.75">{label}</span><pre style="margin:0;padding:0;border:0;'
-            f'background:none;color:inherit;white-space:pre-wrap">{html.escape(text)}</pre>'
+            f'background:none;color:inherit;white-space:pre-wrap;word-break:normal">'
+            f"{html.escape(text)}</pre>"
         )
     markup = (
         f'<b>{inline_html(title)}</b><div style="margin:.4em 0 .6em">{inline_html(hint)}</div>'
