@@ -2,13 +2,12 @@
 
 import functools
 import json
-import os
-import secrets
 import sys
 from collections.abc import Mapping
 from typing import Any
 
 from autograder import paths, reference
+from autograder.seeds import new_seed
 from course_lib import chapters
 from course_lib.checking import marking
 from course_lib.checking.calling import local_answer
@@ -26,7 +25,7 @@ def hidden_test(answer: Any) -> float:
     chapter = chapters.chapter_of(name)
     answers, points = _solutions(chapter)
     exercise = next(spec for spec in chapters.exercises(chapter) if spec.name == name)
-    seed = int(os.environ.get("COURSE_SEED") or secrets.randbits(63))
+    seed = int(new_seed())
     share = earned(reference.set_paper(exercise, answers, seed), answer, notebook)
     return marking.marks(points[f"test_{name}"], share)
 

@@ -1,8 +1,6 @@
 """A grading folder: an nbgrader course folder that one run at a time may write to."""
 
 import contextlib
-import os
-import secrets
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +10,7 @@ from typing import NamedTuple
 import filelock
 
 from autograder.errors import CourseError
+from autograder.seeds import new_seed
 
 FORMAT_VERSION = 1
 _HERE = Path(__file__).parent
@@ -51,7 +50,7 @@ class Folder:
         """Secret, and kept so that a regrade repeats."""
         path = self.root / "seed.txt"
         if not path.exists():
-            write_whole(path, (os.environ.get("COURSE_SEED") or str(secrets.randbits(63))).encode())
+            write_whole(path, new_seed().encode())
         text = path.read_text(encoding="utf-8-sig").strip()
         if not text.isdecimal():
             raise CourseError(f"{path} should hold a whole number, the seed of the hidden tests.")

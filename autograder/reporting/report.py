@@ -9,12 +9,12 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from autograder.course import Course, Worksheet
+from autograder.mark_scheme import mark_scheme, model_answer
 from autograder.records.folder import Folder, write_whole
 from autograder.records.marks import Submission
 from autograder.records.receipts import fates
 from autograder.records.totals import Total
 from autograder.reporting import insight
-from autograder.reporting.mark_scheme import mark_scheme, model_answer
 from autograder.reporting.pages import render
 from autograder.reporting.similarity import find_copies
 
@@ -45,7 +45,7 @@ class _Assignment:
         self.similar = [case for similar, _ in found for case in similar]
         self.copies = [case for _, copies in found for case in copies]
         self.schemes = [
-            (cell, mark_scheme(cell), model_answer(cell))
+            (cell, mark_scheme(cell.source), model_answer(cell.source))
             for sheet in self.worksheets
             for cell in sheet.with_role("written", "task")
         ]

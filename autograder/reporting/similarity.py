@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from autograder.course import SourceCell, Worksheet
+from autograder.mark_scheme import model_answer
 from autograder.records.marks import Submission
-from autograder.reporting.mark_scheme import model_answer
 from autograder.reporting.outline import Outline, code_tokens, outline, own_words, passages
 
 _SHORTEST_CODE, _SHORTEST_PROSE = 20, 30  # in tokens and in words, beyond what was handed out
@@ -52,7 +52,7 @@ class _Question:
         self.name, self.is_prose, self.solution = (
             cell.grade_id,
             cell.cell_type != "code",
-            model_answer(cell),
+            model_answer(cell.source),
         )
         given = len(self._spelling(cell.visible))
         shortest = given + (_SHORTEST_PROSE if self.is_prose else _SHORTEST_CODE)

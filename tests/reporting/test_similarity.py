@@ -11,7 +11,7 @@ import pytest
 from autograder.answers import answers_of
 from autograder.course import load_course
 from autograder.example_styles import restyled
-from autograder.reporting.mark_scheme import model_answer
+from autograder.mark_scheme import model_answer
 from autograder.reporting.similarity import find_copies
 from lessons import CHAPTERS, sources
 
@@ -134,7 +134,7 @@ def test_a_copied_written_answer_is_enough():
     texts = [
         ESSAY,
         ESSAY.upper() + " So there.",
-        model_answer(cell),
+        model_answer(cell.source),
         "I do not know.",
         "I do not know.",
     ]

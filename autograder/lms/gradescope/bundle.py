@@ -3,21 +3,16 @@
 import base64
 import hashlib
 import importlib.metadata
-import io
-import os
 import re
-import secrets
-import stat
-import time
-import zipfile
-from collections.abc import Mapping
 from pathlib import Path
 
 import course_lib
 from autograder import paths
+from autograder.archives import zipped
 from autograder.course import Course, Worksheet
 from autograder.errors import CourseError
 from autograder.lms.returns import Export
+from autograder.seeds import new_seed
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 _NOT_FOR_GRADING = re.compile(r"(jupyterlab|jupytext|nbgrader)\b|.*\bextra ==")
@@ -30,7 +25,7 @@ def autograder_zip(course: Course, assignment: str) -> Export:
         raise CourseError(f"There is no assignment {assignment}. Choose from: {names}.")
     # Git on Windows may have changed the line endings, which bash would not run.
     files = {name: Path(__file__).with_name(name).read_text("utf-8").encode() for name in _SCRIPTS}
-    files["seed.txt"] = (os.environ.get("COURSE_SEED") or str(secrets.randbits(63))).encode()
+    files["seed.txt"] = new_seed().encode()
     files |= _wheel(_code() | _solutions(course, sheets))
     cells = [cell for sheet in sheets for cell in sheet.cells if cell.is_graded]
     by_hand = sum(cell.points for cell in cells if cell.role in ("written", "task"))
@@ -38,7 +33,7 @@ def autograder_zip(course: Course, assignment: str) -> Export:
         f"In Gradescope, give the autograder {sum(cell.points for cell in cells) - by_hand:g} "
         f"points and manual grading {by_hand:g}. Keep this ZIP from students."
     )
-    return Export(f"gradescope-{assignment}.zip", _zipped(files), [remark])
+    return Export(f"gradescope-{assignment}.zip", zipped(files, _SCRIPTS), [remark])
 
 
 def _code() -> dict[str, bytes]:
@@ -72,19 +67,8 @@ def _wheel(files: dict[str, bytes]) -> dict[str, bytes]:
     files[f"{info}/WHEEL"] = b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
     record = [f'"{name}",sha256={_hash(data)},{len(data)}' for name, data in files.items()]
     files[f"{info}/RECORD"] = "\n".join([*record, f"{info}/RECORD,,", ""]).encode()
-    return {f"regression_course-{version}-py3-none-any.whl": _zipped(files)}
+    return {f"regression_course-{version}-py3-none-any.whl": zipped(files)}
 
 
 def _hash(content: bytes) -> str:
     return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
-
-
-def _zipped(files: Mapping[str, bytes]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(name, time.localtime()[:6])
-            entry.create_system = 3  # Unix, or the mode is not honoured
-            entry.external_attr = (stat.S_IFREG | (0o755 if name in _SCRIPTS else 0o644)) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()

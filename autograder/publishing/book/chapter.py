@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from autograder.mark_scheme import SOLUTION_MARKER, model_answer, without_mark_scheme
 from autograder.publishing.book.lesson import Lesson
 from autograder.publishing.book.links import Links, with_targets
 from course_lib.sliders import SETTINGS_TYPE
 
-_SOLUTION_MARKER = re.compile(r"^.*### (?:BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
-_MARK_SCHEME = re.compile(r"=== BEGIN MARK SCHEME ===.*?=== END MARK SCHEME ===", re.DOTALL)
 # Directions that make sense only inside JupyterLab.
 _DIRECTIONS = re.compile(
     r"^\*\*How to work\.\*\*.*|^Before you hand in.*| ?Double-click the next cell[^.]*\.",
@@ -47,16 +46,16 @@ def _shows_progress(cell: NotebookNode) -> bool:
 
 
 def _prose(cell: NotebookNode) -> str:
-    text = _MARK_SCHEME.sub("", cell.source)
+    text = without_mark_scheme(cell.source)
     if cell.metadata.get("nbgrader", {}).get("solution"):
-        return _box("written", _fold("Model answer", _SOLUTION_MARKER.sub("", text)))
+        return _box("written", _fold("Model answer", model_answer(text)))
     if "quiz" in cell.metadata.get("tags", []):
         return _box("quiz", text)
     return with_targets(_DIRECTIONS.sub("", text))
 
 
 def _exercise(source: str) -> str:
-    given, *answer = _SOLUTION_MARKER.split(source)
+    given, *answer = SOLUTION_MARKER.split(source)
     folded = _fold("Reference answer", _code("".join(answer) or given))
     return _box("exercise", f"{_code(given)}\n\n{folded}" if answer else folded)
 

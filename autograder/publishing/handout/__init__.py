@@ -2,14 +2,12 @@
 
 import importlib.metadata
 import re
-import stat
-import time
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import course_lib
 from autograder import paths
+from autograder.archives import zipped
 from autograder.publishing.templates import render_all
 from course_lib import chapters
 
@@ -31,12 +29,8 @@ def write_zip(chosen: Sequence[str], target: Path) -> None:
     files |= {name: (paths.COURSE / name).read_bytes() for name in _DOCUMENTS}
     files |= _library(chosen) | _installation(chosen)
     target.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(target, "w") as archive:
-        for name, content in sorted(files.items()):
-            # A folder of its own, so that unpacking one release never lands on work in another.
-            entry = zipfile.ZipInfo(f"{target.stem}/{name}", time.localtime()[:6])
-            entry.external_attr = (stat.S_IFREG | 0o644) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    # A folder of its own, so that unpacking one release never lands on work in another.
+    target.write_bytes(zipped({f"{target.stem}/{name}": files[name] for name in sorted(files)}))
 
 
 def _library(chosen: Sequence[str]) -> dict[str, bytes]:
