@@ -11,7 +11,8 @@ from autograder.course.reference import PATIENCE
 from autograder.grading.reference_server import ReferenceServer
 from autograder.grading.run import CELL_SECONDS, NotebookRun
 from autograder.grading.waiting import without_secrets
-from autograder.sandbox.session import Fault, Message
+from autograder.sandbox.protocol import Batch, Message, calls, several
+from autograder.sandbox.session import Fault
 from course_lib.checking import plain
 from course_lib.checking.calling import MAX_TEXT, Answer, Kind, Outcome, step_budget
 from course_lib.checking.hints.finding import NO_FINDING, Finding
@@ -103,18 +104,18 @@ class Proxy:
             # An answer that ends on the public cases may well need more steps on a hidden one.
             steps=step_budget(exercise.seconds) if is_public else None,
         )
-        calls: list[Case] = []
+        distinct: list[Case] = []
         positions: dict[int, int] = {}
         for case in suite.cases:
-            if not (calls and is_same_call(calls[-1], case)):
-                calls.append(case)
-            positions[id(case)] = len(calls) - 1
+            if not (distinct and is_same_call(distinct[-1], case)):
+                distinct.append(case)
+            positions[id(case)] = len(distinct) - 1
         ready: dict[int, Outcome] = {}
 
         def answer(case: Case) -> Outcome:
             position = positions[id(case)]
             if position not in ready:
-                ready.update(enumerate(self._call(terms, calls[position:]), start=position))
+                ready.update(enumerate(self._call(terms, distinct[position:]), start=position))
             outcome = ready.pop(position)
             if outcome.kind == "error":
                 error = outcome.detail
@@ -131,7 +132,7 @@ class Proxy:
         fields = {field: type(blank) for field, blank in vars(NO_FINDING).items()}
         try:
             (reply,) = self._ask(
-                [{"do": "investigate", **request}], fields, _SEARCH_SECONDS, borrowed
+                several([{"do": "investigate", **request}]), fields, _SEARCH_SECONDS, borrowed
             )
         except Fault:
             return None
@@ -145,7 +146,7 @@ class Proxy:
         requests = [_about(suite, "describe", borrowed) for suite in suites]
         fields = {"cell": int, "cells": list, "obstacle": str}
         fields |= {"needs_watching": bool, "stray": str, "helpers": list}
-        replies = self._ask(requests, fields, CELL_SECONDS, borrowed)
+        replies = self._ask(several(requests), fields, CELL_SECONDS, borrowed)
         described = []
         for suite, reply in zip(suites, replies, strict=False):
             library = self._library_called(suite, borrowed) if reply["needs_watching"] else ""
@@ -157,7 +158,7 @@ class Proxy:
         seconds = SECONDS_TO_IMPORT + SECONDS_OF_WATCHING + PATIENCE * suite.exercise.seconds
         request, fields = _about(suite, "find_library", borrowed), {"library": str, "threads": int}
         try:
-            (reply,) = self._ask([request], fields, seconds, borrowed)
+            (reply,) = self._ask(several([request]), fields, seconds, borrowed)
         except Fault:
             return ""
         self._after_calling(suite.exercise.name, reply["threads"])
@@ -180,9 +181,9 @@ class Proxy:
             return [Outcome(fault.kind)]
 
     def _outcomes(self, terms: _Terms, cases: Sequence[Case]) -> list[Outcome]:
-        requests = [{"do": "call", "arguments": case.encoded, **vars(terms)} for case in cases]
+        batch = calls(cases=[case.encoded for case in cases], **vars(terms))
         fields = {"kind": str, "detail": str, "printed": str, "threads": int}
-        replies = self._ask(requests, fields, terms.seconds + _GRACE_SECONDS, terms.borrowed)
+        replies = self._ask(batch, fields, terms.seconds + _GRACE_SECONDS, terms.borrowed)
         self._after_calling(terms.name, replies[-1]["threads"])
         return [_outcome(reply["kind"], reply["detail"], reply["printed"]) for reply in replies]
 
@@ -195,18 +196,18 @@ class Proxy:
 
     def _ask(
         self,
-        requests: Sequence[Message],
+        batch: Batch,
         fields: Mapping[str, type],
         seconds: float,
         borrowed: Sequence[str],
     ) -> list[Message]:
-        """Send requests together, lending the `borrowed` exercises. A `Fault` ends the session."""
+        """Send a batch, lending the `borrowed` exercises. A `Fault` ends the session."""
 
         def call_reference(name: str, arguments: str) -> str:
             return self._references.call_reference(name, arguments) if name in borrowed else ""
 
         try:
-            return self._run.session().ask_several(requests, fields, seconds, call_reference)
+            return self._run.session().ask_batch(batch, fields, seconds, call_reference)
         except Fault:
             self._restart()
             raise

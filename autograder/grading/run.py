@@ -10,11 +10,11 @@ from dataclasses import replace
 from autograder.course.worksheet import Worksheet
 from autograder.notebook.step import Step
 from autograder.sandbox.launch import Launcher
+from autograder.sandbox.protocol import Message
 from autograder.sandbox.session import (
     CellReport,
     CellRequest,
     Fault,
-    Message,
     Session,
     open_session,
 )

@@ -2,10 +2,11 @@
 
 import builtins
 import contextlib
+import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from course_lib.checking.examine import examine
@@ -92,7 +93,7 @@ class Definitions:
                 if isinstance(own, FunctionType) and not own.__closure__:
                     # It may also be held in a table or as a default argument.
                     undo.callback(setattr, own, "__code__", own.__code__)
-                    own.__code__ = eval(f"lambda *a, **k: _borrowed_{other}(*a, **k)").__code__
+                    own.__code__ = _forwarding_code(other)
             yield definition.function
 
     def _version(self, name: str, by_trial: bool) -> Definition:
@@ -158,6 +159,13 @@ class Definitions:
             names = {key: _as_it_is_now(value) for key, value in self._namespace.items()}
             self._checked[name].append(Definition(function, cell, names))
             self._checked_in_cell.add(name)
+
+
+@functools.cache
+def _forwarding_code(name: str) -> CodeType:
+    """The code of a function that passes its arguments on to the stand-in for `name`."""
+    code: CodeType = eval(f"lambda *a, **k: _borrowed_{name}(*a, **k)").__code__
+    return code
 
 
 def _as_it_is_now(value: Any) -> Any:

@@ -1,16 +1,14 @@
 """The process that runs a student's code, one request at a time. Nothing it says is trusted."""
 
 import contextlib
-import functools
 import io
-import json
 import os
 import random
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,7 +17,9 @@ import numpy as np
 from IPython.core.interactiveshell import ExecutionResult
 
 import course_lib
+from autograder.sandbox.borrowing import Borrower
 from autograder.sandbox.definitions import Definitions
+from autograder.sandbox.protocol import Message, as_line, read_line
 from autograder.sandbox.shell import GradingShell
 from course_lib import figures, sliders
 from course_lib.checking import calling, plain, reading
@@ -31,14 +31,12 @@ from course_lib.checking.time_limit import time_limit
 from course_lib.checking.watching import library_called, needs_watching
 from course_lib.student import commands
 
-Message = dict[str, Any]
 _QUICK_SECONDS = 0.05
 _REHEARSALS = 20  # Python tunes a function once it has run a few times
 _REHEARSAL = """
 def answer(matrix, *rest):
     return np.linalg.solve(matrix, matrix @ np.exp(matrix)), np.mean(matrix), np.unique(matrix)
 """
-_STEPS_OF_A_BORROWED_CALL = 10  # about what a short function of the student's own would take
 _HARMLESS_THREADS = 2
 _THREAD_STACK = 2**20  # at the usual 8 MB, a hundred threads would use up a sandbox's memory
 
@@ -57,25 +55,13 @@ class Runner:
     """Carries out the judge's requests. Each public method answers the one of its name."""
 
     def __init__(self, shell: GradingShell, exchange: Callable[[Message], Message]) -> None:
-        self._shell, self._exchange = shell, exchange
+        self._shell, self._borrower = shell, Borrower(exchange)
         self._definitions = Definitions(shell.user_ns, "", [])
         self._package = ""
-        self._limit: time_limit | None = None
 
     def several(self, requests: list[Message]) -> Message:
-        """Answer requests in turn, as long as they are quick and need nothing from the judge.
-
-        Waking the judge for each would cost more than most requests do.
-        """
-        replies = []
-        started = time.process_time()
-        for request in requests:
-            reply = getattr(self, request.pop("do"))(**request)
-            replies.append(reply)
-            is_eventful = reply.get("error") or reply.get("threads")
-            if is_eventful or time.process_time() - started > _QUICK_SECONDS:
-                break
-        return {"replies": replies}
+        """Answer requests in turn, for as long as they are quick."""
+        return _while_quick(getattr(self, request.pop("do"))(**request) for request in requests)
 
     def watch(self, package: str, exercises: list[str]) -> Message:
         """Begin to follow the definitions of these exercises, and switch off what only shows."""
@@ -130,7 +116,7 @@ class Runner:
         if definition is None:
             nothing = {**vars(reading.Reading()), "needs_watching": False}
             return {"cell": -1, "cells": [], "obstacle": obstacles.behind([name]), **nothing}
-        stand_ins = self._stand_ins(borrowed)
+        stand_ins = self._borrower.stand_ins(borrowed)
         with self._definitions.in_force(name, stand_ins) as function:
             found = reading.read(function, notebook)
             is_doubtful = needs_watching(function, notebook, _rule(rule), stand_ins.values())
@@ -142,30 +128,41 @@ class Runner:
         """Run the graded definition, and say which forbidden library it calls, if any."""
         suite = replace(public_suites(self._package)[name], library_rule=_rule(rule))
         threads = threading.active_count()
-        with self._definitions.in_force(name, self._stand_ins(borrowed)) as function:
+        with self._definitions.in_force(name, self._borrower.stand_ins(borrowed)) as function:
             library = library_called(function, self._shell.user_ns, suite, self._new_limit)
         return {"library": library, "threads": _threads_left(threads)}
 
     def call(
-        self, name: str, arguments: str, borrowed: list[str], seconds: float, steps: int | None
+        self, name: str, cases: list[str], borrowed: list[str], seconds: float, steps: int | None
     ) -> Message:
-        """Call the graded definition. Stopping it here spares the judge a new sandbox."""
-        limit = self._new_limit(seconds, steps, self._shell.user_ns)
-        threads = threading.active_count()
-        with self._definitions.in_force(name, self._stand_ins(borrowed)) as function:
-            outcome = calling.call(function, arguments, limit)
-        return {**vars(outcome), "threads": _threads_left(threads)}
+        """Call the graded definition on each case's arguments, for as long as that is quick.
+
+        Stopping a call here spares the judge a new sandbox.
+        """
+        notebook = self._shell.user_ns
+
+        def outcomes(function: Callable[..., Any]) -> Iterator[Message]:
+            names = dict(notebook)
+            for arguments in cases:
+                threads = threading.active_count()
+                limit = self._new_limit(seconds, steps, notebook)
+                outcome = calling.call(function, arguments, limit)
+                notebook.update(names)  # the answer may have rebound some
+                yield {**vars(outcome), "threads": _threads_left(threads)}
+
+        with self._definitions.in_force(name, self._borrower.stand_ins(borrowed)) as function:
+            return _while_quick(outcomes(function))
 
     def investigate(self, name: str, cell: str, borrowed: list[str], work: int) -> Message:
         """Search the text of the graded definition for the place where it goes wrong."""
         suites = public_suites(self._package)
-        with self._definitions.in_force(name, self._stand_ins(borrowed)):
+        with self._definitions.in_force(name, self._borrower.stand_ins(borrowed)):
             finding = investigate(suites, name, cell, self._shell.user_ns, work, borrowed)
         return vars(finding or NO_FINDING)
 
     def call_reference(self, package: str, name: str, arguments: str) -> Message:
         """Answer another runner's call to a borrowed exercise. Only a reference does this."""
-        args, kwargs = plain.decode(arguments)
+        kwargs, *args = plain.decode(arguments)
         example = public_suites(package)[name].cases[0].arguments
         try:
             args = [*map(_typed_like, args, example), *args[len(example) :]]
@@ -177,27 +174,22 @@ class Runner:
         self, seconds: float, steps: int | None, notebook: Mapping[str, Any]
     ) -> time_limit:
         """The limit on the next call. It is kept, so that a stand-in can pause it."""
-        self._limit = time_limit(seconds, steps, notebook, supervised=True)
-        return self._limit
+        self._borrower.limit = time_limit(seconds, steps, notebook, supervised=True)
+        return self._borrower.limit
 
-    def _stand_ins(self, names: list[str]) -> dict[str, Callable[..., Any]]:
-        """For each name, a function that has the judge ask the reference."""
-        return {name: self._stand_in(name) for name in names}
 
-    def _stand_in(self, name: str) -> Callable[..., Any]:
-        @functools.lru_cache(maxsize=256)  # a loop that has converged repeats its calls
-        def borrow(arguments: str) -> str:
-            return str(self._exchange({"borrow": name, "arguments": arguments})["result"])
+def _while_quick(replies: Iterable[Message]) -> Message:
+    """The first reply, and those after it until time has passed or the judge is needed.
 
-        def ask(*args: Any, **kwargs: Any) -> Any:
-            # Stopped half way, an exchange with the judge would be out of step for good.
-            limit = self._limit
-            with limit.paused(_STEPS_OF_A_BORROWED_CALL) if limit else contextlib.nullcontext():
-                if not (result := borrow(plain.encode((args, kwargs)))):
-                    raise ValueError(f"a right {name} cannot take the arguments given to it")
-                return plain.decode(result)
-
-        return ask
+    Waking the judge for each would cost more than most of them do.
+    """
+    taken = []
+    deadline = time.process_time() + _QUICK_SECONDS
+    for reply in replies:
+        taken.append(reply)
+        if reply.get("error") or reply.get("threads") or time.process_time() > deadline:
+            break
+    return {"replies": taken}
 
 
 def _threads_left(before: int) -> int:
@@ -250,12 +242,11 @@ def rehearse(shell: GradingShell) -> None:
 def serve(shell: GradingShell, incoming: int, outgoing: int) -> None:
     """Answer requests until the judge hangs up."""
     requests, replies = os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")
-    dumps, loads = json.dumps, json.loads  # student code may rebind the module's
 
     def exchange(message: Message) -> Message:
-        replies.write(dumps(message).encode() + b"\n")
+        replies.write(as_line(message))
         replies.flush()
-        request: Message = loads(requests.readline())
+        request: Message = read_line(requests.readline())
         return request
 
     nowhere = os.open(os.devnull, os.O_RDWR)

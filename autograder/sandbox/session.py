@@ -1,7 +1,6 @@
 """The judge's line to one runner: every request is bounded in time, and every reply checked."""
 
 import contextlib
-import json
 import os
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,6 +10,7 @@ from typing import Any, Literal
 import psutil
 
 from autograder.sandbox.launch import Launcher, Process, kill
+from autograder.sandbox.protocol import UNREADABLE, Batch, Message, as_line, read_line, several
 
 MAX_REPLY = 4 * 2**20
 MAX_SCRATCH_BYTES = 256 * 2**20
@@ -22,8 +22,6 @@ _START_SECONDS = 60
 _SLEEP_RATE = 1 / 3  # on a busy machine a runner also sleeps while it waits for the judge
 # Some systems never say that a process is asleep, so the clock has the last word.
 _CLOCK_FACTOR = 30
-
-Message = dict[str, Any]
 
 
 class Fault(Exception):
@@ -105,21 +103,20 @@ class Session:
                 case _:
                     raise Fault("timeout" if self._timed_out else "crash")
 
-    def ask_several(
+    def ask_batch(
         self,
-        requests: Sequence[Message],
+        batch: Batch,
         expect: Mapping[str, type],
         seconds: float,
         call_reference: Callable[[str, str], str] | None = None,
     ) -> list[Message]:
-        """The replies to the first of these requests, and to as many more as were quick.
+        """The replies to the first part of a batch, and to as many more as were quick.
 
-        A `Fault` does not tell which request caused it, unless there was only one.
+        A `Fault` does not tell which part caused it, unless there was only one.
         """
-        together = {"do": "several", "requests": requests}
-        reply = self.ask(together, {"replies": list}, seconds, call_reference)
+        reply = self.ask(batch.request, {"replies": list}, seconds, call_reference)
         replies: list[Message] = reply["replies"]
-        if 0 < len(replies) <= len(requests) and all(_has_fields(r, expect) for r in replies):
+        if 0 < len(replies) <= batch.size and all(_has_fields(r, expect) for r in replies):
             return replies
         raise Fault("crash")
 
@@ -130,22 +127,23 @@ class Session:
     def run_several(self, cells: Sequence[CellRequest], seconds: float) -> list[CellReport]:
         """Run the first of these cells, and as many more as are quick and raise nothing."""
         fields = {"error": str, "value": str, "obstacle": str, "threads": int}
-        replies = self.ask_several([{"do": "run", **vars(cell)} for cell in cells], fields, seconds)
+        batch = several([{"do": "run", **vars(cell)} for cell in cells])
+        replies = self.ask_batch(batch, fields, seconds)
         return [CellReport(**{name: reply[name] for name in fields}) for reply in replies]
 
     def is_alive(self) -> bool:
         """Whether the runner still answers."""
-        reply: object = self._exchange({"do": "several", "requests": []})
+        reply: object = self._exchange(several([]).request)
         return reply == {"replies": []}
 
     def _exchange(self, request: Message | None) -> Any:
         self._waiting = True
         try:
             if request is not None:
-                self._process.requests.write(json.dumps(request).encode() + b"\n")
+                self._process.requests.write(as_line(request))
                 self._process.requests.flush()
-            return json.loads(self._process.replies.readline(MAX_REPLY))
-        except (OSError, ValueError, RecursionError):
+            return read_line(self._process.replies.readline(MAX_REPLY))
+        except (OSError, *UNREADABLE):
             return None
         finally:
             self._waiting = False
@@ -204,9 +202,7 @@ class Session:
 
 
 def _has_fields(reply: object, fields: Mapping[str, type]) -> bool:
-    return isinstance(reply, dict) and all(
-        type(reply.get(name)) is kind for name, kind in fields.items()
-    )
+    return isinstance(reply, dict) and [*map(type, map(reply.get, fields))] == [*fields.values()]
 
 
 @contextlib.contextmanager

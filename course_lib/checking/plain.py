@@ -3,9 +3,10 @@
 Plain data is made of numbers, text, dates, arrays, tables, lists, tuples and dicts.
 """
 
-import base64
+import binascii
 import datetime
 import enum
+import functools
 import itertools
 import json
 import numbers
@@ -19,7 +20,10 @@ from course_lib.checking.tables import is_table
 MAX_DEPTH = 60
 MAX_VALUES = 200_000
 _DTYPES = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8"}
-_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_NOT_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}  # as `json` spells them
+_TOO_MUCH = "far more data than the task asks for"
+_from_json = json.JSONDecoder().decode
+_to_json = json.JSONEncoder().encode
 _GAPS = ("NAType", "NaTType")  # pandas' own, known by name so that it need not be imported
 
 
@@ -41,13 +45,13 @@ AXES = Placeholder.AXES
 
 def encode(value: Any) -> str:
     """The value as text. Raises `NotPlainError` if it is not plain data."""
-    return _to_json(_Packer().pack(value, 0))
+    return _Writer().write(value, 0)
 
 
 def decode(text: str) -> Any:
     """The value that `encode` was given. Any other text raises `NotPlainError`."""
     try:
-        return _unpack(json.loads(text), 0)
+        return _unpack(_from_json(text), 0)
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise NotPlainError("data that cannot be read") from error
 
@@ -59,99 +63,138 @@ def holds_table(text: str) -> bool:
 
 def without_tables(text: str) -> str:
     """This encoded value, with an array of its cells in place of each DataFrame and Series."""
-    return _to_json(_Packer(keeps_tables=False).pack(decode(text), 0))
+    return _Writer(keeps_tables=False).write(decode(text), 0)
 
 
-class _Packer:
-    """Turns a value into what JSON can hold, and counts its size on the way."""
+class _Writer:
+    """Spells a value out as JSON, and counts its size on the way.
+
+    Every call of every answer comes through here, so the commonest types are tried first.
+    """
 
     def __init__(self, keeps_tables: bool = True) -> None:
         self._room = MAX_VALUES
         self._keeps_tables = keeps_tables
 
-    def pack(self, value: Any, depth: int) -> Any:
-        self._room -= value.size if isinstance(value, np.ndarray) else 1
+    def write(self, value: Any, depth: int) -> str:
+        is_array = isinstance(value, np.ndarray)
+        self._room -= value.size if is_array else 1
         if self._room < 0 or depth > MAX_DEPTH:
-            raise NotPlainError("far more data than the task asks for")
-        if value is None or type(value) in (float, bool, str):
-            return value
-        if isinstance(value, np.ndarray):
+            raise NotPlainError(_TOO_MUCH)
+        if is_array:
             return self._array(value, depth)
-        if isinstance(value, float):  # NumPy's own, before the slower tests of abstract classes
-            return float(value)
-        if type(value) in (list, tuple):
+        if isinstance(value, float):
+            return _number(value)
+        kind = type(value)
+        if kind is tuple or kind is list:
             return self._sequence(value, depth)
-        if isinstance(value, np.bool_ | np.str_):
-            return value.item()
-        if isinstance(value, numbers.Integral) and abs(int(value)) < 2**63:
-            return int(value)
-        if isinstance(value, numbers.Real):
-            return float(value)
-        if isinstance(value, Mapping):
-            return {"dict": [[self.pack(x, depth + 1) for x in item] for item in value.items()]}
-        if isinstance(value, list | tuple | range | Iterator):
-            return self._sequence(value, depth)
+        if kind is int:
+            return _whole_number(value)
+        if kind is str or kind is bool or value is None:
+            return _to_json(value)
+        if kind is dict:
+            return self._mapping(value, depth)
         return self._rarer_value(value, depth)
 
-    def _sequence(self, value: Any, depth: int) -> Any:
-        items = [self.pack(x, depth + 1) for x in itertools.islice(value, MAX_VALUES + 1)]
-        return {"tuple": items} if isinstance(value, tuple) else items
+    def _sequence(self, value: Any, depth: int) -> str:
+        items = [self.write(x, depth + 1) for x in itertools.islice(value, MAX_VALUES + 1)]
+        listed = f"[{','.join(items)}]"
+        return f'{{"tuple":{listed}}}' if isinstance(value, tuple) else listed
 
-    def _array(self, array: Any, depth: int) -> Any:
-        if array.dtype.kind == "M":
-            array = array.astype("M8[us]")  # finer times would be listed as whole numbers
-        if array.dtype.kind not in _DTYPES:
-            return self.pack(array.tolist(), depth + 1)
-        dtype = _DTYPES[array.dtype.kind]
-        content = base64.b64encode(np.asarray(array, dtype=dtype).tobytes()).decode()
-        return {"array": [dtype, array.shape, content]}
+    def _mapping(self, value: Mapping[Any, Any], depth: int) -> str:
+        pairs = [
+            f"[{self.write(key, depth + 1)},{self.write(item, depth + 1)}]"
+            for key, item in value.items()
+        ]
+        return f'{{"dict":[{",".join(pairs)}]}}'
 
-    def _rarer_value(self, value: Any, depth: int) -> Any:
+    def _array(self, array: Any, depth: int) -> str:
+        dtype = _DTYPES.get(array.dtype.kind)
+        if dtype is None:
+            if array.dtype.kind == "M":
+                array = array.astype("M8[us]")  # finer times would be listed as whole numbers
+            return self.write(array.tolist(), depth + 1)
+        content = binascii.b2a_base64(np.asarray(array, dtype).tobytes(), newline=False)
+        return f'{{"array":["{dtype}",[{_listed(array.shape)}],"{content.decode()}"]}}'
+
+    def _rarer_value(self, value: Any, depth: int) -> str:
+        if isinstance(value, np.bool_ | np.str_):
+            return _to_json(value.item())
+        if isinstance(value, numbers.Integral):
+            return _whole_number(int(value))
+        if isinstance(value, numbers.Real):
+            return _number(value)
+        if isinstance(value, Mapping):
+            return self._mapping(value, depth)
+        if isinstance(value, list | tuple | range | Iterator):
+            return self._sequence(value, depth)
         if value is AXES:
-            return {"placeholder": "axes"}
+            return '{"placeholder":"axes"}'
         if type(value).__name__ in _GAPS:
-            return float("nan")
+            return _NOT_FINITE["nan"]
         if isinstance(value, np.datetime64):
             return self._array(np.asarray(value), depth)
         if isinstance(value, datetime.date):
-            return {"time" if isinstance(value, datetime.datetime) else "day": value.isoformat()}
+            kind = "time" if isinstance(value, datetime.datetime) else "day"
+            return f'{{"{kind}":{_to_json(value.isoformat())}}}'
         if is_table(value) and self._keeps_tables:
             from course_lib.checking.tables.parts import take_apart
 
             if value.size > self._room:
-                raise NotPlainError("far more data than the task asks for")
-            return {"table": self.pack(take_apart(value), depth + 1)}
+                raise NotPlainError(_TOO_MUCH)
+            return f'{{"table":{self.write(take_apart(value), depth + 1)}}}'
         if hasattr(value, "to_numpy"):
-            return self.pack(value.to_numpy(), depth + 1)
+            return self.write(value.to_numpy(), depth + 1)
         raise NotPlainError(f"an object of type {type(value).__name__}")
+
+
+def _number(value: Any) -> str:
+    text = repr(float(value))
+    return _NOT_FINITE.get(text, text)
+
+
+def _whole_number(value: int) -> str:
+    return repr(value) if abs(value) < 2**63 else _number(value)
+
+
+@functools.lru_cache(maxsize=256)
+def _listed(shape: tuple[int, ...]) -> str:
+    return ",".join(map(str, shape))
 
 
 def _unpack(packed: Any, depth: int) -> Any:
     if depth > MAX_DEPTH:
         raise ValueError("nested too deeply")
-    if not isinstance(packed, (list, dict)):
+    if type(packed) is list:
+        return [_unpack(x, depth + 1) for x in packed]
+    if type(packed) is not dict:
         return packed
-    match packed:
-        case list():
-            return [_unpack(x, depth + 1) for x in packed]
-        case {"array": [dtype, shape, content]} if dtype in _DTYPES.values():
-            array = np.frombuffer(base64.b64decode(content), dtype=dtype).reshape(shape)
-            if max(array.shape, default=0) > MAX_VALUES:  # an empty array can claim any length
-                raise ValueError("too long")
-            return array.copy()
-        case {"tuple": list(items)}:
-            return tuple(_unpack(x, depth + 1) for x in items)
-        case {"dict": list(items)}:
-            return {_unpack(k, depth + 1): _unpack(v, depth + 1) for k, v in items}
-        case {"table": parts}:
-            return _table(_unpack(parts, depth + 1))
-        case {"time": str(written)}:
-            return datetime.datetime.fromisoformat(written)
-        case {"day": str(written)}:
-            return datetime.date.fromisoformat(written)
-        case {"placeholder": "axes"}:
+    ((kind, content),) = packed.items()
+    match kind:
+        case "array":
+            return _array(*content)
+        case "tuple" if type(content) is list:
+            return tuple(_unpack(content, depth))
+        case "dict" if type(content) is list:
+            return {_unpack(key, depth + 1): _unpack(item, depth + 1) for key, item in content}
+        case "table":
+            return _table(_unpack(content, depth + 1))
+        case "time":
+            return datetime.datetime.fromisoformat(content)
+        case "day":
+            return datetime.date.fromisoformat(content)
+        case "placeholder" if content == "axes":
             return AXES
     raise ValueError("unknown kind of value")
+
+
+def _array(dtype: str, shape: list[int], content: str) -> Any:
+    if dtype not in _DTYPES.values():
+        raise ValueError("unknown kind of array")
+    array = np.frombuffer(binascii.a2b_base64(content), dtype).reshape(shape)
+    if not 0 < array.size <= MAX_VALUES and max(array.shape) > MAX_VALUES:
+        raise ValueError("too long")  # even an empty array can claim any length
+    return array.copy()
 
 
 def _table(parts: Any) -> Any:

@@ -1,6 +1,7 @@
 """Stop a runaway answer inside this process, with no thread, on any system and in a browser."""
 
 import contextlib
+import importlib
 import math
 import signal
 import sys
@@ -8,17 +9,20 @@ import threading
 import time
 import traceback
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from types import FrameType
-from typing import Any
+from typing import Any, TypeVar
 
 from course_lib.checking.finite_algebra import refusing_infinity
 from course_lib.checking.steps import StepCounter
 
+T = TypeVar("T")
 _TICK_SECONDS = 0.02
 _HEAD_START_SECONDS = 0.05
 _WAITING_FACTOR = 20  # so that an answer which sleeps in its loop ends too
 _HAS_TIMERS = hasattr(signal, "setitimer")
+# `signal.signal` tries to make an enum of each handler, which takes longer than most answers run.
+_set_handler = importlib.import_module("_signal").signal
 
 
 class OutOfTime(BaseException):
@@ -51,16 +55,15 @@ class time_limit:
         self._is_active = False
         self._entered_at: dict[FrameType, int] = {}  # each running frame's line
         self._earlier_line_tracers: dict[FrameType, Any] = {}
-        self._undo = contextlib.ExitStack()
+        self._finite_algebra = refusing_infinity()
 
     def __enter__(self) -> "time_limit":
         self._processor_start, self._clock_start = time.process_time(), time.monotonic()
         self._earlier_tracer = sys.gettrace()
-        self._undo.enter_context(refusing_infinity())
+        self._finite_algebra.__enter__()
         if self._has_timer:
-            handler = signal.signal(signal.SIGALRM, self._on_timer)
-            timer = signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS, _TICK_SECONDS)
-            self._undo.callback(_restore_timer, handler or signal.SIG_DFL, *timer)
+            self._earlier_handler = _set_handler(signal.SIGALRM, self._on_timer)
+            self._earlier_timer = signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS, _TICK_SECONDS)
         else:
             self._entered_at = dict(traceback.walk_stack(sys._getframe(1)))
         if not self._has_head_start:
@@ -75,20 +78,22 @@ class time_limit:
         while self._earlier_line_tracers:
             frame, tracer = self._earlier_line_tracers.popitem()
             frame.f_trace = tracer
-        self._undo.close()
+        if self._has_timer:  # that of an enclosing limit, or of the program that we run in
+            signal.setitimer(signal.ITIMER_REAL, *self._earlier_timer)
+            _set_handler(signal.SIGALRM, self._earlier_handler or signal.SIG_DFL.value)
+        self._finite_algebra.__exit__()
         self._entered_at.clear()
 
     @property
     def steps_taken(self) -> int:
         return self._counter.taken if self._counter else 0
 
-    @contextlib.contextmanager
-    def paused(self, steps: int = 0) -> Iterator[None]:
-        """Stop nothing in this block, which is not the student's code, and count it as `steps`."""
+    def excuse(self, work: Callable[[], T], steps: int) -> T:
+        """Do work that is not the student's code. It is never stopped, and counts as `steps`."""
         was_active, self._is_active = self._is_active, False
         taken = self.steps_taken
         try:
-            yield
+            return work()
         finally:
             if self._counter:
                 self._counter.recount(taken, steps)
@@ -164,9 +169,3 @@ class time_limit:
 def _stack(innermost: FrameType) -> list[FrameType]:
     """The frames that are running, from the outermost."""
     return [frame for frame, _ in traceback.walk_stack(innermost)][::-1]
-
-
-def _restore_timer(handler: Any, delay: float, interval: float) -> None:
-    """Put back the timer of an enclosing limit, or of the program that we run in."""
-    signal.setitimer(signal.ITIMER_REAL, delay, interval)
-    signal.signal(signal.SIGALRM, handler)

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from autograder.publishing.quiz import trial
 from autograder.publishing.quiz.topic import Topic
 from autograder.sandbox.launch import Launcher
-from autograder.sandbox.session import Fault, Message, Session, open_session
+from autograder.sandbox.protocol import calls
+from autograder.sandbox.session import Fault, Session, open_session
 from course_lib.checking import plain
 from course_lib.checking.calling import Outcome
 from course_lib.checking.spec import Case
@@ -44,10 +45,9 @@ class StudentSandbox(contextlib.ExitStack):
         called = topic.reached_from([source])
         helpers = [topic.setup, *(called[name].source for name in called if name != topic.name)]
         arguments = ("\n".join(helpers), source, topic.name, [case.encoded for case in cases])
-        request: Message = {"do": "call", "name": "entry", "arguments": plain.encode(arguments)}
-        request |= {"borrowed": [], "seconds": _CALL_SECONDS, "steps": None}
+        batch = calls("entry", [plain.encode(arguments)], [], _CALL_SECONDS, steps=None)
         try:
-            reply = self._opened().ask(request, {"detail": str}, 2 * _CALL_SECONDS)
+            (reply,) = self._opened().ask_batch(batch, {"detail": str}, 2 * _CALL_SECONDS)
             outcomes = [Outcome("value", result) for result in plain.decode(reply["detail"])]
             for outcome in outcomes:
                 _ = outcome.value  # nothing from the sandbox is trusted to be readable
