@@ -101,7 +101,9 @@ def _best_attempt(
         return _Attempt([], reading, [], 0.0)
 
     def attempt(borrowed: list[str], patience: float = PATIENCE) -> _Attempt:
-        found = proxy.describe(suite, borrowed).reading if borrowed else reading
+        # What was found may lie in one of the exercises that are now borrowed.
+        is_in_doubt = borrowed and (description.was_watched or reading.stray)
+        found = proxy.describe(suite, borrowed).reading if is_in_doubt else reading
         if found.library:
             return _Attempt(borrowed, found, [], 0.0)
         trials = scoring.run_cases(suite, proxy.answer(suite, borrowed, patience))
@@ -114,7 +116,22 @@ def _best_attempt(
     if first.share == 1 or not failed or any(earlier[name].never_ends_in for name in failed):
         return first
     # It may make up for the earlier error. More often it diverges, so it gets only check's time.
+    if first.trials and not reading.library:
+        decisive = _decisive_cases(suite, first)
+        if all(trial.fault for trial in scoring.run_cases(decisive, proxy.answer(decisive, [], 1))):
+            return first
     return max(first, attempt([], patience=1), key=lambda tried: tried.share)
+
+
+def _decisive_cases(suite: PublicSuite, attempt: _Attempt) -> PublicSuite:
+    """A few cases that the attempt failed. Another that fails them all can do no better."""
+    failed: dict[str, Trial] = {}
+    for trial in attempt.trials:
+        # While no typical group passes, the edges earn nothing.
+        if trial.fault and (attempt.share or not trial.case.group.edge):
+            failed.setdefault(trial.case.group.name, trial)
+    cases = [trial.case for trial in failed.values()]
+    return replace(suite, cases=cases, expected=[trial.expected for trial in failed.values()])
 
 
 def _try_hidden(suite: Suite, attempt: _Attempt, proxy: Proxy) -> tuple[float, list[Trial]]:

@@ -34,7 +34,8 @@ class Description:
 
     `cell` made the graded definition, or is -1; `cells` made any definition. `obstacle` is the
     missing package or refusal that kept it, or something that it uses, from being defined.
-    `source` is the text of that cell, as it was handed in.
+    `source` is the text of that cell, as it was handed in. An answer `was_watched` if its code
+    could reach a forbidden library.
     """
 
     cell: int
@@ -42,6 +43,7 @@ class Description:
     reading: Reading
     obstacle: str = ""
     source: str = ""
+    was_watched: bool = True
 
 
 @dataclass(frozen=True)
@@ -227,7 +229,8 @@ def _description(reply: Message, library: str, source: str) -> Description:
     helpers = [helper for helper in reply["helpers"] if type(helper) is str]
     reading = Reading(library, reply["stray"][:80], helpers)
     cells = [number for number in reply["cells"] if type(number) is int]
-    return Description(reply["cell"], cells, reading, reply["obstacle"][:MAX_TEXT], source)
+    obstacle = reply["obstacle"][:MAX_TEXT]
+    return Description(reply["cell"], cells, reading, obstacle, source, reply["needs_watching"])
 
 
 def _ran_out_of_room(outcome: Outcome) -> bool:

@@ -66,5 +66,6 @@ def _from_bundle(address: str, bundle: Any) -> Picture | None:
 
 def joined(text: object) -> str:
     """A notebook's text, which its file may hold whole or as a list of lines."""
-    lines = text if isinstance(text, list) else [text]
-    return "".join(line for line in lines if isinstance(line, str))
+    if isinstance(text, list):
+        return "".join([line for line in text if isinstance(line, str)])
+    return text if isinstance(text, str) else ""

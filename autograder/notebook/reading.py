@@ -1,9 +1,12 @@
 """Read a notebook's cells from its bytes, trusting nothing about their shape."""
 
+import contextlib
 import json
 import re
 from dataclasses import dataclass
 from typing import Any
+
+import msgspec
 
 from autograder.course.errors import CourseError
 from autograder.notebook.pictures import (
@@ -80,17 +83,7 @@ def read_notebook(content: bytes) -> Notebook:
         )
     if len(content) > 2 * MAX_PARTS and content.count(b"{") + content.count(b"[") > MAX_PARTS:
         raise UnreadableError(f"It has more than the limit of {MAX_PARTS:,} lists and objects.")
-    encoding = json.detect_encoding(content)
-    text = content.decode(encoding, errors="replace")
-    repairs = [] if encoding == "utf-8" else [f"The file is encoded as {encoding}."]
-    if "\ufffd" in text:
-        repairs.append("Some characters are not valid UTF-8, and were replaced.")
-    try:
-        document = json.loads(text, strict=False)
-    except RecursionError:
-        raise UnreadableError("It is nested far more deeply than any notebook.") from None
-    except ValueError as error:
-        raise UnreadableError(_why_not_json(content, text, error)) from None
+    document, repairs = _parsed(content)
     match document:
         case {"cells": list(raw)}:
             pass
@@ -104,6 +97,23 @@ def read_notebook(content: bytes) -> Notebook:
     if sum(len(cell.source) for cell in cells) > MAX_TEXT:
         raise UnreadableError(f"Its cells hold more than the limit of {MAX_TEXT >> 20} MB of text.")
     return Notebook(cells, repairs)
+
+
+def _parsed(content: bytes) -> tuple[Any, list[str]]:
+    """The file's JSON, and what had to be mended to read it."""
+    with contextlib.suppress(msgspec.DecodeError, ValueError, RecursionError):
+        return msgspec.json.decode(content), []  # in a third of the time, but only if it is sound
+    encoding = json.detect_encoding(content)
+    text = content.decode(encoding, errors="replace")
+    repairs = [] if encoding == "utf-8" else [f"The file is encoded as {encoding}."]
+    if "\ufffd" in text:
+        repairs.append("Some characters are not valid UTF-8, and were replaced.")
+    try:
+        return json.loads(text, strict=False), repairs
+    except RecursionError:
+        raise UnreadableError("It is nested far more deeply than any notebook.") from None
+    except ValueError as error:
+        raise UnreadableError(_why_not_json(content, text, error)) from None
 
 
 def _why_not_json(content: bytes, text: str, error: ValueError) -> str:

@@ -11,6 +11,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+import msgspec
+
 from autograder.notebook.pictures import MEDIA_TYPES, MOST_PLOTS
 from course_lib.student.library_cell import FUNCTION
 
@@ -27,7 +29,6 @@ def without_printed_output(content: bytes) -> bytes:
     content = _without_carried_archive(content)
     if len(content) < _WORTH_TRIMMING:
         return content
-    import msgspec  # few runs meet a large notebook
 
     def record(name: str, fields: list[Any], **options: Any) -> Any:
         namespace = {"__post_init__": _allowance()}
