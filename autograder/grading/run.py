@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from autograder.course.worksheet import Worksheet
+from autograder.notebook.statements import statements
 from autograder.notebook.step import Step
 from autograder.sandbox.launch import Launcher
 from autograder.sandbox.protocol import Message
@@ -167,6 +168,7 @@ class NotebookRun(contextlib.ExitStack):
             wants_value=self._has_tests,  # a test may read the value of the cell before it, as `_`
             forgiving=self._forgiving and not step.test,
             is_test=step.test is not None,
+            is_one_statement=len(statements(step.source)) == 1,
         )
 
     def _record(self, step: Step, report: CellReport) -> None:

@@ -5,7 +5,7 @@ import functools
 import re
 import symtable
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from autograder.course.cells import without_magics
@@ -13,6 +13,8 @@ from autograder.course.cells import without_magics
 ANY_NAME = "*"  # what `from module import *` binds
 
 _UNINDENTED = re.compile(r"^(?=[A-Za-z_@])", re.MULTILINE)
+# Most answers: comments, and then one function with neither defaults nor annotations.
+_LONE_FUNCTION = re.compile(r"((?:#.*\n|\n)*+)(def \w+\([\w\s,]*\):(?:\n+[ \t].*)++)\n*")
 _LONGEST = 200_000  # parsing costs hundreds of bytes a character, outside the sandbox
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -54,6 +56,9 @@ def statements(source: str) -> tuple[Statement, ...]:
 def _parse(source: str) -> tuple[Statement, ...]:
     lines = source.split("\n")
     try:
+        if lone := _LONE_FUNCTION.fullmatch(source):  # its tree would take longer than all else
+            first, text = lone[1].count("\n"), lone[2].rstrip()
+            return (_with_names(text, range(first, first + text.count("\n") + 1), is_fixed=True),)
         return tuple(_statement(node, lines) for node in ast.parse(source).body)
     except _UNPARSABLE:
         return ()
@@ -67,26 +72,33 @@ def _statement(node: ast.stmt, lines: list[str]) -> Statement:
         text = "\n".join(lines[span.start : span.stop])
     else:
         text = ast.unparse(node)
+    set_into = () if isinstance(node, ast.FunctionDef) else _names_set_into(node)
+    statement = _with_names(text, span, _is_fixed(node), set_into)
+    if isinstance(node, ast.ImportFrom) and node.names[0].name == ANY_NAME:
+        return replace(statement, binds=statement.binds | {ANY_NAME})
+    return statement
+
+
+def _with_names(text: str, span: range, is_fixed: bool, set_into: Iterable[str] = ()) -> Statement:
+    """The statement with this text, which also sets an item or attribute of each of `set_into`."""
     table = symtable.symtable(text, "<cell>", "exec")
     symbols = table.get_symbols()
     binds = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
-    if isinstance(node, ast.ImportFrom) and node.names[0].name == ANY_NAME:
-        binds.add(ANY_NAME)
-    altered = {s.get_name() for s in symbols if s.is_declared_global()}
-    if not isinstance(node, ast.FunctionDef):
-        altered.update(_names_set_into(node))
+    altered = {s.get_name() for s in symbols if s.is_declared_global()}.union(set_into)
     return Statement(
         source=text,
         binds=frozenset(binds | altered),
         reads=frozenset(_globals_read(table)),
         reads_at_once=frozenset(s.get_name() for s in symbols if s.is_referenced()),
-        is_fixed=not altered and _is_fixed(node),
+        is_fixed=is_fixed and not altered,
         lines=span,
     )
 
 
 def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:
-    yield from (s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global())
+    names = table.get_globals() if isinstance(table, symtable.Function) else table.get_identifiers()
+    symbols = map(table.lookup, names)
+    yield from (s.get_name() for s in symbols if s.is_referenced() and s.is_global())
     for child in table.get_children():
         yield from _globals_read(child)
 

@@ -78,7 +78,14 @@ class Runner:
         return {}
 
     def run(
-        self, source: str, cell: int, checks: str, wants_value: bool, forgiving: bool, is_test: bool
+        self,
+        source: str,
+        cell: int,
+        checks: str,
+        wants_value: bool,
+        forgiving: bool,
+        is_test: bool,
+        is_one_statement: bool,
     ) -> Message:
         """Run one cell, and report its first error, its last value and the threads that it left."""
         error = value = ""
@@ -88,7 +95,7 @@ class Runner:
         sys.stdout, sys.stderr = _Nowhere(), _Nowhere()  # an earlier cell may have closed them
         with self._definitions.running(cell, checks):
             if source and not wants_value:
-                error, value = _as_text(shell.run_quietly(source))
+                error, value = _as_text(shell.run_quietly(source, is_one_statement))
             elif source:
                 error, value = _as_text(shell.run_cell(source, store_history=True))
         if forgiving and cell == 0 and self._definitions.exercises and not shell.set_up:

@@ -41,6 +41,7 @@ class CellRequest:
     wants_value: bool = False
     forgiving: bool = False
     is_test: bool = False
+    is_one_statement: bool = False
 
 
 @dataclass(frozen=True)

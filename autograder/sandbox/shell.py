@@ -24,7 +24,7 @@ class GradingShell(InteractiveShell):
     obstacles: Obstacles
     set_up: Mapping[str, Any] = MappingProxyType({})
 
-    def run_quietly(self, source: str) -> ExecutionResult:
+    def run_quietly(self, source: str, is_one_statement: bool = False) -> ExecutionResult:
         """Run a cell whose last value is of no interest.
 
         Plain Python is run directly, since `run_cell` takes longer than most cells do.
@@ -32,8 +32,11 @@ class GradingShell(InteractiveShell):
         compiler: Any = self.compile  # it remembers `from __future__`, and keeps the source
         try:
             name = compiler.cache(source, self.execution_count)
-            nodes = compiler.ast_parse(source, name).body
-            compiled = [compiler(ast.Module([node], []), name, "exec") for node in nodes]
+            if is_one_statement:  # taking it apart would double the time
+                compiled = [compiler(f"{source}\n", name, "exec")]
+            else:
+                nodes = compiler.ast_parse(source, name).body
+                compiled = [compiler(ast.Module([node], []), name, "exec") for node in nodes]
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             with_magics: ExecutionResult = self.run_cell(source, silent=True)
             return with_magics
