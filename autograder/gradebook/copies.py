@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from autograder.gradebook.counting import counted
 from autograder.gradebook.facts import Attempt, Key, Renamed
-from autograder.gradebook.files import digest_of, store, stored_file, write_whole
+from autograder.gradebook.files import digest_of, store, stored_file
 from autograder.gradebook.folder import Folder
 from autograder.gradebook.groups import has_lost_work
 from autograder.gradebook.written import Written, note_written, written_files
@@ -70,9 +70,9 @@ class Copies:
                 wanted[_submitted(key)] = counts.digest
             for digest in {attempt.digest for attempt in attempts} - {counts.digest}:
                 path = self._folder.root / key.path("superseded", f"-{digest[:12]}.ipynb")
-                if not path.exists() and (content := self._folder.stored(digest)):
-                    write_whole(path, content)
-                elif path.exists() and not stored_file(self._folder.root, digest).exists():
+                if not path.exists():
+                    self._folder.copy_out(digest, path)
+                elif not stored_file(self._folder.root, digest).exists():
                     store(self._folder.root, path.read_bytes())
         found = {
             name: self._write_submitted(name, wanted[name])
@@ -96,11 +96,8 @@ class Copies:
             store(root, (root / name).read_bytes())  # it may be the only copy left
         if found and found.digest == digest:
             return found
-        content = self._folder.stored(digest)
-        if content is None:
-            return None
-        write_whole(root / name, content)
-        return Written.of(root / name, digest)
+        is_copied = self._folder.copy_out(digest, root / name)
+        return Written.of(root / name, digest) if is_copied else None
 
     def _look_at(self, name: str) -> Written | None:
         """The file as it is now. It is read only if its size or date has changed."""

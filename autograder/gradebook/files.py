@@ -1,8 +1,10 @@
 """Write files safely, and keep what was handed in under its digest."""
 
+import contextlib
 import hashlib
 import shutil
 import uuid
+from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.course.errors import CourseError
@@ -31,10 +33,23 @@ def store(root: Path, content: bytes, digest: str = "") -> str:
 
 def write_whole(path: Path, content: bytes, draft_name: str = "") -> None:
     """Write a file so that a killed run leaves the old one or the new, never half of either."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(draft_name or f".{path.name}.draft")
-    try:
+    with _draft_of(path, draft_name) as draft:
         draft.write_bytes(content)
+
+
+def copy_whole(source: Path, path: Path) -> None:
+    """Like `write_whole`, with the content of another file."""
+    with _draft_of(path) as draft:
+        shutil.copyfile(source, draft)
+
+
+@contextlib.contextmanager
+def _draft_of(path: Path, name: str = "") -> Iterator[Path]:
+    """Where to write a file, which takes the place of `path` if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(name or f".{path.name}.draft")
+    try:
+        yield draft
         draft.replace(path)
     except OSError:
         draft.unlink(missing_ok=True)

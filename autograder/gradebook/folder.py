@@ -4,7 +4,7 @@ import contextlib
 import errno
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import filelock
@@ -13,7 +13,15 @@ from autograder.course.errors import CourseError
 from autograder.gradebook import format_1
 from autograder.gradebook.databases import GRADEBOOK, HISTORY, connect, format_of, new_history
 from autograder.gradebook.facts import Location
-from autograder.gradebook.files import STORE, check_space, digest_of, stored_file
+from autograder.gradebook.files import (
+    STORE,
+    check_space,
+    copy_whole,
+    digest_of,
+    store,
+    stored_file,
+    write_whole,
+)
 from autograder.gradebook.history import History
 from autograder.gradebook.nbgrader_tables import open_gradebook
 from autograder.gradebook.settings import SETTINGS
@@ -28,6 +36,23 @@ class Folder:
 
     root: Path
     history: History
+    _just_stored: set[str] = field(default_factory=set, init=False, compare=False)
+
+    def keep(self, content: bytes, digest: str) -> None:
+        """Store a file that was handed in, unless there is one with its digest. Safe in threads."""
+        if not stored_file(self.root, digest).exists():
+            self._just_stored.add(store(self.root, content, digest))
+
+    def copy_out(self, digest: str, target: Path) -> bool:
+        """Copy a stored file, and say whether there was a sound one to copy."""
+        source = stored_file(self.root, digest)
+        if digest in self._just_stored and source.exists():  # so it need not be read and checked
+            copy_whole(source, target)
+        elif (content := self.stored(digest)) is not None:
+            write_whole(target, content)
+        else:
+            return False
+        return True
 
     def stored(self, digest: str) -> bytes | None:
         """The file that was handed in with this digest, unless it has been deleted or damaged."""

@@ -12,7 +12,7 @@ from autograder.course.model import Course
 from autograder.course.worksheet import Worksheet
 from autograder.gradebook.editions import with_earlier_lines
 from autograder.gradebook.facts import work_of
-from autograder.gradebook.files import check_space, digest_of, store, stored_file
+from autograder.gradebook.files import check_space, digest_of
 from autograder.gradebook.folder import Folder
 from autograder.intake.uploads import Upload
 from autograder.notebook.alignment import align
@@ -86,7 +86,7 @@ class _Reading(NamedTuple):
 
 class _Examiner:
     def __init__(self, folder: Folder, course: Course) -> None:
-        self._root = folder.root
+        self._folder = folder
         self._worksheets = {
             key: with_earlier_lines(folder.history, sheet)
             for key, sheet in course.worksheets.items()
@@ -109,8 +109,7 @@ class _Examiner:
         except (UnreadableError, OSError) as error:
             assignment = named[0].assignment if named else ""
             return [(Failure(upload, str(error), assignment, digest), None)]
-        if not stored_file(self._root, digest).exists():
-            store(self._root, content, digest)
+        self._folder.keep(content, digest)
         candidates: list[tuple[Candidate | Failure, Notebook | None]] = []
         for key, (count, notebook) in readings.items():
             is_renamed = key != named[0].key if named else path.stem != upload.sender.student

@@ -22,6 +22,7 @@ _START_SECONDS = 60
 _SLEEP_RATE = 1 / 3  # on a busy machine a runner also sleeps while it waits for the judge
 # Some systems never say that a process is asleep, so the clock has the last word.
 _CLOCK_FACTOR = 30
+_BORROWING = {"borrow": str, "arguments": str}
 
 
 class Fault(Exception):
@@ -96,13 +97,13 @@ class Session:
         """
         self._request = _Request(seconds)
         while True:
-            match self._exchange(request):
-                case {"borrow": str(name), "arguments": str(arguments)} if call_reference:
-                    request = {"result": call_reference(name, arguments)}
-                case dict(reply) if _has_fields(reply, expect):
-                    return reply
-                case _:
-                    raise Fault("timeout" if self._timed_out else "crash")
+            reply: Message = self._exchange(request)
+            if call_reference and _has_fields(reply, _BORROWING):
+                request = {"result": call_reference(reply["borrow"], reply["arguments"])}
+            elif _has_fields(reply, expect):
+                return reply
+            else:
+                raise Fault("timeout" if self._timed_out else "crash")
 
     def ask_batch(
         self,

@@ -22,8 +22,9 @@ MAX_VALUES = 200_000
 _DTYPES = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8"}
 _NOT_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}  # as `json` spells them
 _TOO_MUCH = "far more data than the task asks for"
-_from_json = json.JSONDecoder().decode
-_to_json = json.JSONEncoder().encode
+_CONSTANTS = {None: "null", True: "true", False: "false"}
+_quoted = json.encoder.encode_basestring_ascii
+_from_json = json.JSONDecoder().raw_decode
 _GAPS = ("NAType", "NaTType")  # pandas' own, known by name so that it need not be imported
 
 
@@ -51,7 +52,10 @@ def encode(value: Any) -> str:
 def decode(text: str) -> Any:
     """The value that `encode` was given. Any other text raises `NotPlainError`."""
     try:
-        return _unpack(_from_json(text), 0)
+        packed, end = _from_json(text)
+        if end < len(text):
+            raise ValueError("text after the value")
+        return _unpack(packed, 0)
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise NotPlainError("data that cannot be read") from error
 
@@ -83,15 +87,17 @@ class _Writer:
             raise NotPlainError(_TOO_MUCH)
         if is_array:
             return self._array(value, depth)
+        kind = type(value)
+        if kind is str:
+            return _quoted(value)
         if isinstance(value, float):
             return _number(value)
-        kind = type(value)
         if kind is tuple or kind is list:
             return self._sequence(value, depth)
         if kind is int:
             return _whole_number(value)
-        if kind is str or kind is bool or value is None:
-            return _to_json(value)
+        if kind is bool or value is None:
+            return _CONSTANTS[value]
         if kind is dict:
             return self._mapping(value, depth)
         return self._rarer_value(value, depth)
@@ -119,7 +125,7 @@ class _Writer:
 
     def _rarer_value(self, value: Any, depth: int) -> str:
         if isinstance(value, np.bool_ | np.str_):
-            return _to_json(value.item())
+            return self.write(value.item(), depth)
         if isinstance(value, numbers.Integral):
             return _whole_number(int(value))
         if isinstance(value, numbers.Real):
@@ -136,7 +142,7 @@ class _Writer:
             return self._array(np.asarray(value), depth)
         if isinstance(value, datetime.date):
             kind = "time" if isinstance(value, datetime.datetime) else "day"
-            return f'{{"{kind}":{_to_json(value.isoformat())}}}'
+            return f'{{"{kind}":{_quoted(value.isoformat())}}}'
         if is_table(value) and self._keeps_tables:
             from course_lib.checking.tables.parts import take_apart
 

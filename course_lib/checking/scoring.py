@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,8 +30,7 @@ class Suite:
     leniency: Leniency | None = field(default=None, kw_only=True)
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     """One case as answered. `fault` is None when the answer is right."""
 
     case: Case
@@ -63,7 +62,7 @@ def each_trial(suite: Suite, answer: Answer) -> Iterator[Trial]:
         fault = disagreement(suite.exercise, case, outcome, expected, suite.leniency)
         trials.append(Trial(case, expected, outcome, fault))
         if broken := _broken_relation(trials):
-            trials[-1] = replace(trials[-1], fault=broken)
+            trials[-1] = trials[-1]._replace(fault=broken)
         yield trials[-1]
 
 
