@@ -38,6 +38,12 @@ class Job:
     self_checks: Path | None = None
     own_files: Mapping[str, bytes] = field(default_factory=dict)
 
+    @property
+    def size(self) -> int:
+        """About how many bytes the student's part takes."""
+        notebook = len(self.notebook) if isinstance(self.notebook, bytes) else self.notebook.size
+        return notebook + sum(map(len, self.own_files.values()))
+
 
 def run_job(job: Job) -> tuple[str, bool]:
     """The `Result` as JSON, and whether it is final or should be tried again on the next run."""

@@ -3,10 +3,11 @@
 import gc
 import multiprocessing
 import os
+import queue
 import signal
 import threading
 from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
@@ -17,6 +18,7 @@ from autograder.sandbox.launch import ONE_THREAD
 Key = TypeVar("Key")
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _MOST_WORKERS_ON_WINDOWS = 61
+_FEWEST_QUEUED_EACH, _MOST_QUEUED_EACH, _MOST_BYTES_QUEUED = 4, 32, 32 * 2**20
 
 
 def local_pool(workers: int) -> Executor:
@@ -29,22 +31,35 @@ def local_pool(workers: int) -> Executor:
 
 
 def run_all(
-    pool: Executor, jobs: Iterable[tuple[Key, Job]], at_once: int
+    pool: Executor, jobs: Iterable[tuple[Key, Job]], workers: int
 ) -> Iterator[tuple[Key, tuple[str, bool]]]:
-    """Results as they finish. Only `at_once` notebooks are in memory at a time."""
-    running: dict[Future[tuple[str, bool]], Key] = {}
+    """Results as they finish.
 
-    def finished() -> Iterator[tuple[Key, tuple[str, bool]]]:
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            yield running.pop(future), future.result()
+    Small jobs queue up far enough to keep the workers busy while the caller waits for its disk.
+    Of large ones, only a few are in memory at a time.
+    """
+    running: dict[Future[tuple[str, bool]], tuple[Key, int]] = {}
+    done = queue.SimpleQueue[Future[tuple[str, bool]]]()
+
+    def is_full() -> bool:
+        if len(running) >= _MOST_QUEUED_EACH * workers:
+            return True
+        held = sum(size for _, size in running.values())
+        return len(running) >= _FEWEST_QUEUED_EACH * workers and held > _MOST_BYTES_QUEUED
+
+    def next_result() -> tuple[Key, tuple[str, bool]]:
+        future = done.get()
+        return running.pop(future)[0], future.result()
 
     try:
         for key, job in jobs:
-            running[pool.submit(run_job, job)] = key
-            if len(running) >= at_once:
-                yield from finished()
+            future = pool.submit(run_job, job)
+            running[future] = key, job.size
+            future.add_done_callback(done.put)
+            while is_full():
+                yield next_result()
         while running:
-            yield from finished()
+            yield next_result()
     except BrokenProcessPool:
         raise CourseError("A worker was killed. Run the same command again to go on.") from None
     finally:

@@ -71,7 +71,7 @@ class Graders(contextlib.ExitStack):
             for index, attempt in enumerate(attempts)
         )
         with self:
-            for index, (text, is_final) in run_all(pool, jobs, 4 * self._workers.count + 8):
+            for index, (text, is_final) in run_all(pool, jobs, self._workers.count):
                 yield attempts[index], text, is_final
 
     def _pool(self, environment: Environment) -> Executor:
