@@ -17,6 +17,7 @@ from autograder.sandbox.launch import Launcher, Unconfined
 from autograder.sandbox.selection import confined_launcher, launcher_for_own_code
 
 _tests: dict[tuple[str, int], list[ExerciseTest]] = {}
+_worksheets: dict[str, Worksheet] = {}
 _self_checked: set[tuple[str, int, str]] = set()
 
 
@@ -55,7 +56,7 @@ def run_job(job: Job) -> tuple[str, bool]:
         check_solution(job.worksheet, _tests[key], job.seed, launcher, job.self_checks)
         _self_checked.add((*key, launcher.backend))
     try:
-        worksheet = job.worksheet
+        worksheet = _familiar(job.worksheet)
         if job.own_files:
             worksheet = replace(worksheet, files=_merged(job.own_files, worksheet.files))
         notebook = read_notebook(job.notebook) if isinstance(job.notebook, bytes) else job.notebook
@@ -69,6 +70,12 @@ def run_job(job: Job) -> tuple[str, bool]:
     except Exception as error:  # one notebook must not stop the class
         cause = f"The grader failed on this notebook ({type(error).__name__}: {error})."
     return ungraded(job.worksheet, cause).to_json(), False
+
+
+def _familiar(worksheet: Worksheet) -> Worksheet:
+    """The equal worksheet of an earlier job, which remembers what was derived from it."""
+    known = _worksheets.setdefault(worksheet.fingerprint, worksheet)
+    return known if known == worksheet else worksheet
 
 
 def _merged(own: Mapping[str, bytes], given: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -25,6 +25,7 @@ from course_lib.checking.watching import SECONDS_OF_WATCHING, SECONDS_TO_IMPORT
 _BORROWING_COST = 2  # a call through the judge takes longer than the student's own would
 _GRACE_SECONDS = 0.3  # in which a runner can stop a call itself, before it is killed
 _SEARCH_SECONDS = 3  # the search stops itself long before
+_KINDS = frozenset(get_args(Kind))
 _SHORTAGES = ("MemoryError", "OSError", "FileNotFoundError", "RecursionError")
 
 
@@ -240,7 +241,7 @@ def _ran_out_of_room(outcome: Outcome) -> bool:
 
 def _outcome(kind: Kind, detail: str, printed: str) -> Outcome:
     """A runner's reply as an outcome. What no honest runner would send counts as a crash."""
-    if kind not in get_args(Kind):
+    if kind not in _KINDS:
         return Outcome("crash")
     if kind != "value":
         return Outcome(kind, detail[:MAX_TEXT], printed[:MAX_TEXT])

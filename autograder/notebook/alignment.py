@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from autograder.course.cells import significant_lines
 from autograder.course.worksheet import Worksheet
@@ -16,8 +16,7 @@ _LINKED_PICTURE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Placed:
+class Placed(NamedTuple):
     """A student's cell. `origin` indexes the worksheet cell that it began as, if there is one."""
 
     cell: Cell

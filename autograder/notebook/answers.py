@@ -53,7 +53,7 @@ def without_given_plots(notebook: Notebook, placed: list[Placed]) -> Notebook:
     """The notebook less the plots of the instructor's own cells, which are most of its size."""
     given = {item.number for item in placed if item.unchanged and item.cell.is_code}
     cells = [
-        replace(cell, pictures=()) if cell.pictures and number in given else cell
+        cell._replace(pictures=()) if cell.pictures and number in given else cell
         for number, cell in enumerate(notebook.cells, start=1)
     ]
     return replace(notebook, cells=cells)
@@ -89,7 +89,7 @@ def _students_part(items: list[Placed], worksheet: Worksheet) -> list[Cell]:
         if text := _new_text(item, worksheet):
             addresses = f"{text} {unquote(text)}"
             shown = tuple(p for p in item.cell.pictures if p.address in addresses)
-            cells.append(replace(item.cell, source=text, pictures=shown))
+            cells.append(item.cell._replace(source=text, pictures=shown))
     return cells
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 from autograder.course.cells import significant_lines
 from autograder.course.worksheet import Worksheet
@@ -32,7 +31,7 @@ def without_old_prose(worksheet: Worksheet, cells: Sequence[Cell]) -> list[Cell]
             return cell
         lines = (line.rstrip() for line in cell.source.splitlines())
         own = [line for line in lines if line not in old and line not in worksheet.lines]
-        return replace(cell, source="\n".join(own))
+        return cell._replace(source="\n".join(own))
 
     return [students_part(cell) for cell in cells] if old else list(cells)
 

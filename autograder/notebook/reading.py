@@ -4,7 +4,7 @@ import contextlib
 import json
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -43,8 +43,7 @@ class UnreadableError(CourseError):
     """The file cannot be graded. The message gives the cause."""
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     """One of a student's cells. `grade_id` is nbgrader's label, if the cell has kept one.
 
     `ticked` are the exercises that its saved output shows as passing `check`. It proves nothing.
@@ -137,23 +136,23 @@ def _cell(raw: dict[str, Any]) -> Cell:
     text = text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\0", "")
     # The grader has its own library. The emptied cell stays, so the others keep their numbers.
     text = without_library(text)
-    match raw:
-        case {"metadata": {"nbgrader": {"grade_id": str(grade_id)}}}:
-            pass
-        case _:
-            grade_id = ""
-    match raw:
-        case {"id": str(cell_id)} | {"metadata": {"id": str(cell_id)}}:  # the second is Colab's
-            pass
-        case _:
-            cell_id = ""
+    metadata = raw.get("metadata")
+    grade_id = _text_in(metadata.get("nbgrader"), "grade_id") if isinstance(metadata, dict) else ""
+    cell_id = _text_in(raw, "id") or _text_in(metadata, "id")  # the second is Colab's
     if raw.get("cell_type") == "code":
-        outputs = raw.get("outputs")
+        if not (outputs := raw.get("outputs")):
+            return Cell(True, text, cell_id, grade_id)
         # A summary such as `progress` is often left stale, so only a check's own tick counts.
         ticked = tuple(name for name in _ticked(outputs) if f"check({name})" in text)
         return Cell(True, text, cell_id, grade_id, tuple(saved_plots(outputs)), ticked)
     pictures = tuple(pasted_pictures(text, raw.get("attachments")))
     return Cell(False, without_inline_pictures(text), cell_id, grade_id, pictures)
+
+
+def _text_in(fields: object, name: str) -> str:
+    """The text under this name, or the empty string if the file has anything else there."""
+    value = fields.get(name) if isinstance(fields, dict) else None
+    return value if isinstance(value, str) else ""
 
 
 def _ticked(outputs: Any) -> tuple[str, ...]:

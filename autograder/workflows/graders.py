@@ -1,4 +1,4 @@
-"""The workers of one run. They start up while its download is still being read."""
+"""The workers of one run. They begin while its download is still being read."""
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -13,7 +13,8 @@ from autograder.gradebook.editions import seed_of, with_earlier_lines
 from autograder.gradebook.facts import Attempt
 from autograder.gradebook.files import stored_file
 from autograder.gradebook.folder import Folder
-from autograder.grading.job import Job, run_job
+from autograder.grading.head_start import HeadStart
+from autograder.grading.job import Job
 from autograder.grading.pool import local_pool, run_all
 from autograder.notebook.reading import Notebook
 from autograder.notebook.trimming import without_printed_output
@@ -47,20 +48,28 @@ class Graders(contextlib.ExitStack):
         self._secrets = (folder.root, course.source, *(path.resolve() for path in paths))
         self._kept: dict[tuple[str, tuple[str, str]], Notebook] = {}
         self._characters_seen = self._notebooks_seen = 0
-        self._started: tuple[Environment, Executor] | None = None
+        self._started: tuple[Environment, HeadStart] | None = None
+        self._first_blank: Job | None = None
 
     def expect(self, digest: str, worksheet: Worksheet, notebook: Notebook) -> None:
         """Get ready for a notebook that has just been read, and will probably need grading."""
         self._characters_seen += notebook.size
-        if self._characters_seen <= _MOST_KEPT:
+        if is_kept := self._characters_seen <= _MOST_KEPT:
             self._kept[digest, worksheet.key] = notebook
         self._notebooks_seen += 1
         if self._notebooks_seen == _ENOUGH_TO_START:
-            blank = self._blank_jobs([worksheet.key])[worksheet.key]
-            blank = replace(blank, is_own_code=digest in self._workers.own_code)
+            self._first_blank = self._blank_jobs([worksheet.key])[worksheet.key]
+        blank = self._first_blank
+        if blank and blank.worksheet.key != worksheet.key:
+            self._first_blank = None  # several worksheets will need other sandboxes
+        elif blank:
             pool = self._pool(blank.environment)
-            for _ in range(min(self._workers.count, _ENOUGH_TO_START)):
-                pool.submit(run_job, blank)  # if it fails, so will the first real job
+            blank = replace(blank, is_own_code=digest in self._workers.own_code)
+            if self._notebooks_seen == _ENOUGH_TO_START:
+                for _ in range(min(self._workers.count, _ENOUGH_TO_START)):
+                    pool.offer(blank)  # if it fails, so will the first real job
+            elif is_kept and blank.sandbox:  # unconfined, nothing runs that need not
+                pool.offer(replace(blank, notebook=notebook))
 
     def results(self, attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, str, bool]]:
         """Each attempt as it finishes, with its result as JSON and whether that is final."""
@@ -74,11 +83,12 @@ class Graders(contextlib.ExitStack):
             for index, (text, is_final) in run_all(pool, jobs, self._workers.count):
                 yield attempts[index], text, is_final
 
-    def _pool(self, environment: Environment) -> Executor:
+    def _pool(self, environment: Environment) -> HeadStart:
         """The pool that has started, unless its sandboxes were made for other worksheets."""
         if self._started is None or self._started[0] != environment:
             self.close()
-            self._started = environment, self.enter_context(self._workers.pool(self._workers.count))
+            pool = self.enter_context(self._workers.pool(self._workers.count))
+            self._started = environment, HeadStart(pool, self._workers.count)
         return self._started[1]
 
     def _blank_jobs(self, keys: Iterable[tuple[str, str]]) -> Mapping[tuple[str, str], Job]:

@@ -1,5 +1,6 @@
 """The allow-list of system calls, which forbids all that a file policy does not cover."""
 
+import contextlib
 import ctypes
 import errno
 import fcntl
@@ -16,6 +17,7 @@ _CLONE_THREAD = 0x10000
 _PR_SET_SECCOMP = 22
 _SECCOMP_MODE_FILTER = 2
 _INSTRUCTION_BYTES = 8
+_AS_A_TREE = 2  # which the kernel loads, and runs, faster than a list
 # Enough to compute, use threads and handle files. Nothing here starts a program, makes a socket,
 # signals a process or changes a file's metadata.
 _SYSTEM_CALLS = """
@@ -51,6 +53,8 @@ class SystemCallFilter:
 
 def _rules() -> pyseccomp.SyscallFilter:
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
+    with contextlib.suppress(OSError):  # libseccomp before 2.5
+        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, _AS_A_TREE)
 
     def allow(name: str, argument: int, mask: int, value: int) -> None:
         condition = pyseccomp.Arg(argument, pyseccomp.MASKED_EQ, mask, value)
