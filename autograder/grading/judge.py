@@ -106,7 +106,7 @@ def _best_attempt(
         found = proxy.describe(suite, borrowed).reading if is_in_doubt else reading
         if found.library:
             return _Attempt(borrowed, found, [], 0.0)
-        trials = scoring.run_cases(suite, proxy.answer(suite, borrowed, patience))
+        trials = _trials(suite, proxy, borrowed, patience)
         return _Attempt(borrowed, found, trials, scoring.share(exercise, trials))
 
     failed = [
@@ -117,10 +117,16 @@ def _best_attempt(
         return first
     # It may make up for the earlier error. More often it diverges, so it gets only check's time.
     if first.trials and not reading.library:
-        decisive = _decisive_cases(suite, first)
-        if all(trial.fault for trial in scoring.run_cases(decisive, proxy.answer(decisive, [], 1))):
+        decisive = _trials(_decisive_cases(suite, first), proxy, [], patience=1)
+        if all(trial.fault for trial in decisive):
             return first
     return max(first, attempt([], patience=1), key=lambda tried: tried.share)
+
+
+def _trials(
+    suite: Suite, proxy: Proxy, borrowed: list[str], patience: float = PATIENCE
+) -> list[Trial]:
+    return list(scoring.each_trial(suite, proxy.answer(suite, borrowed, patience)))
 
 
 def _decisive_cases(suite: PublicSuite, attempt: _Attempt) -> PublicSuite:
@@ -139,7 +145,7 @@ def _try_hidden(suite: Suite, attempt: _Attempt, proxy: Proxy) -> tuple[float, l
     if attempt.share == 0:
         return 0.0, []
     undecided = scoring.still_open(suite, attempt.trials)
-    trials = scoring.run_cases(undecided, proxy.answer(undecided, attempt.borrowed))
+    trials = _trials(undecided, proxy, attempt.borrowed)
     return scoring.share(suite.exercise, [*attempt.trials, *trials]), trials
 
 

@@ -32,11 +32,6 @@ from course_lib.checking.watching import library_called, needs_watching
 from course_lib.student import commands
 
 _QUICK_SECONDS = 0.05
-_REHEARSALS = 20  # Python tunes a function once it has run a few times
-_REHEARSAL = """
-def answer(matrix, *rest):
-    return np.linalg.solve(matrix, matrix @ np.exp(matrix)), np.mean(matrix), np.unique(matrix)
-"""
 _HARMLESS_THREADS = 2
 _THREAD_STACK = 2**20  # at the usual 8 MB, a hundred threads would use up a sandbox's memory
 
@@ -163,6 +158,8 @@ class Runner:
     def investigate(self, name: str, cell: str, borrowed: list[str], work: int) -> Message:
         """Search the text of the graded definition for the place where it goes wrong."""
         suites = public_suites(self._package)
+        if surface := sys.modules.get("course_lib.checking.plots.surface"):
+            surface.SPARE_AXES.discard()  # or the search would misjudge what a call costs
         with self._definitions.in_force(name, self._borrower.stand_ins(borrowed)):
             finding = investigate(suites, name, cell, self._shell.user_ns, work, borrowed)
         return vars(finding or NO_FINDING)
@@ -232,18 +229,6 @@ def _typed_like(value: Any, example: Any) -> Any:
         if isinstance(example, list | tuple) and example:
             return type(value)(_typed_like(item, example[0]) for item in value)
     return value
-
-
-def rehearse(shell: GradingShell) -> None:
-    """Run this module's own paths before any fork, so that each fork finds them ready."""
-    arguments = plain.encode((np.eye(2), [1.0, 2], {"a": np.ones(2)}))
-    namespace: dict[str, Any] = {"np": np}
-    exec(_REHEARSAL, namespace)
-    for _ in range(_REHEARSALS):
-        shell.run_quietly("pass")
-        reading.read(namespace["answer"], namespace)
-        reading.is_stub(namespace["answer"])
-        calling.call(namespace["answer"], arguments, time_limit(60, 10, namespace, supervised=True))
 
 
 def serve(shell: GradingShell, incoming: int, outgoing: int) -> None:

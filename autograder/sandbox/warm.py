@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from autograder.sandbox.environment import Environment
+    from course_lib.checking.stored import PublicSuite
 
 # Only folders are opened up: a file here may be a hard link to one of the machine's own.
 _DELETE = 'find "$0" -type d ! -perm -u+rwx -exec chmod u+rwx {} ";"; rm -rf "$0"'
@@ -31,8 +32,8 @@ def main(backend_name: str, control: socket.socket, home: Path) -> None:
     os._exit(0)
 
 
-def _preload(environment: "Environment") -> None:
-    """Import what every fork would otherwise import for itself."""
+def _preload(environment: "Environment") -> list["PublicSuite"]:
+    """Import what every fork would otherwise import for itself, and return the exercises."""
     from course_lib.checking.stored import public_suites
 
     for module in ("matplotlib.pyplot", "matplotlib.backends.backend_agg"):
@@ -44,9 +45,11 @@ def _preload(environment: "Environment") -> None:
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 with contextlib.suppress(Exception):  # it is reported when the notebook runs it
                     exec(ast.unparse(statement), {})
+    suites: list[PublicSuite] = []
     for package in environment.packages:
         with contextlib.suppress(Exception):  # the judge reports it
-            public_suites(package)
+            suites += public_suites(package).values()
+    return suites
 
 
 def _serve(backend_name: str, control: socket.socket, home: Path) -> None:
@@ -61,12 +64,13 @@ def _serve(backend_name: str, control: socket.socket, home: Path) -> None:
     from autograder.sandbox.environment import Environment
     from autograder.sandbox.limits import limit_resources, memory_in_use
     from autograder.sandbox.readiness import reporting_readiness
+    from autograder.sandbox.rehearsal import rehearse
     from autograder.sandbox.shell import make_shell
 
     environment = Environment.from_json(sys.stdin.read())
-    _preload(environment)
+    suites = _preload(environment)
     shell = make_shell()
-    runner.rehearse(shell)
+    rehearse(shell, suites)
     libraries_size = memory_in_use()
     backend.prepare(file_access(environment))
     gc.freeze()  # or the first collection in each fork would copy every page

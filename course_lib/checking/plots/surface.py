@@ -18,12 +18,36 @@ from course_lib.checking.plots.reading import read_axes
 _PYPLOT = threading.RLock()  # its current figure is shared by all threads
 
 
+class _SpareAxes:
+    """Blank Axes made before a fork, since making one takes as long as most answers draw."""
+
+    def __init__(self) -> None:
+        self._spare: list[Axes] = []
+        self._style: dict[Any, Any] = {}
+
+    def make(self, count: int) -> None:
+        self._spare = [Figure().add_subplot() for _ in range(count)]
+        self._style = dict(plt.rcParams)
+
+    def discard(self) -> None:
+        self._spare = []
+
+    def take(self) -> Axes:
+        """A blank Axes in the style that is now in force."""
+        if self._spare and self._style == dict(plt.rcParams):
+            return self._spare.pop()
+        return Figure().add_subplot()
+
+
+SPARE_AXES = _SpareAxes()
+
+
 @contextlib.contextmanager
 def drawing_call(
     function: Callable[..., Any], arguments: Sequence[Any]
 ) -> Iterator[Callable[[], Any]]:
     """Give a call of `function`, with an Axes in place of `AXES`, that returns what was drawn."""
-    axes = Figure().add_subplot()
+    axes = SPARE_AXES.take()
 
     def draw() -> Any:
         figures_before = len(plt.get_fignums())
