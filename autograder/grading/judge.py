@@ -4,7 +4,6 @@ Every public case is tried before any hidden one. Feedback quotes only the publi
 nothing that student code learns from a hidden call can reach the student.
 """
 
-import functools
 import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -22,6 +21,7 @@ from autograder.grading.result import Item, status_of
 from course_lib.checking import scoring
 from course_lib.checking.calling import Outcome
 from course_lib.checking.diagnosis import Verdict, diagnose, library_verdict
+from course_lib.checking.memory import remembered_if_small
 from course_lib.checking.plots.illustration import pictures_of
 from course_lib.checking.reading import Reading
 from course_lib.checking.scoring import Suite, Trial
@@ -181,18 +181,15 @@ def _verdict(suite: PublicSuite, attempt: _Attempt, hidden: list[Trial], cell: s
 
 def _behaviour(trials: list[Trial]) -> str:
     """A digest of the results, which answers that are wrong in the same way share."""
-    outcomes = (trial.outcome for trial in trials)
-    seen = [(_remembered_gist if o.is_small else _gist)(o) for o in outcomes]
+    seen = [_gist(trial.outcome) for trial in trials]
     return hashlib.sha256(f"[{', '.join(seen)}]".encode()).hexdigest()[:12]
 
 
+@remembered_if_small(2048)
 def _gist(outcome: Outcome) -> str:
     if outcome.kind == "value":
         return ascii(_rounded(outcome.value))
     return ascii((outcome.kind, outcome.detail.partition(":")[0]))
-
-
-_remembered_gist = functools.lru_cache(maxsize=2048)(_gist)
 
 
 def _rounded(value: object) -> object:

@@ -1,7 +1,6 @@
 """A student's functions as the judge sees them: proxies to a sandbox."""
 
 import contextlib
-import functools
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from autograder.sandbox.session import Fault
 from course_lib.checking import plain
 from course_lib.checking.calling import MAX_TEXT, Answer, Kind, Outcome, step_budget
 from course_lib.checking.hints.finding import NO_FINDING, Finding
+from course_lib.checking.memory import remembered_if_small
 from course_lib.checking.reading import Reading
 from course_lib.checking.scoring import Suite, is_same_call
 from course_lib.checking.spec import Case
@@ -245,17 +245,14 @@ def _outcome(kind: Kind, detail: str, printed: str) -> Outcome:
         return Outcome("crash")
     if kind != "value":
         return Outcome(kind, detail[:MAX_TEXT], printed[:MAX_TEXT])
-    outcome = Outcome("value", detail, printed[:MAX_TEXT])
-    return (_remembered_value if outcome.is_small else _decoded)(outcome)
+    return _decoded(Outcome("value", detail, printed[:MAX_TEXT]))
 
 
+@remembered_if_small(4096)
 def _decoded(outcome: Outcome) -> Outcome:
+    """An equal outcome whose value has been read, or a crash if it cannot be."""
     try:
         _ = outcome.value
     except plain.NotPlainError:
         return Outcome("crash")
     return outcome
-
-
-# Much of a class returns the very same results, which need decoding only once.
-_remembered_value = functools.lru_cache(maxsize=4096)(_decoded)

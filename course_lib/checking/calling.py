@@ -22,7 +22,6 @@ Kind: TypeAlias = Literal[
 MAX_TEXT = 600
 # Steps allowed for each second that an exercise allows. Right answers take a few thousand at most.
 STEPS_A_SECOND = 400_000
-_LONGEST_SMALL = 5_000
 
 
 @dataclass(frozen=True)
@@ -39,11 +38,6 @@ class Outcome:
     @functools.cached_property
     def value(self) -> Any:
         return plain.decode(self.detail)
-
-    @property
-    def is_small(self) -> bool:
-        """Whether thousands like it may be kept in memory."""
-        return len(self.detail) <= _LONGEST_SMALL
 
 
 Answer: TypeAlias = Callable[[Case], Outcome]

@@ -11,6 +11,7 @@ import numpy as np
 
 from course_lib.checking import plain
 from course_lib.checking.calling import Outcome
+from course_lib.checking.memory import remembered_if_small
 from course_lib.checking.plots import illustration
 from course_lib.checking.scoring import Trial, failed_groups
 from course_lib.checking.stored import PublicSuite
@@ -49,18 +50,29 @@ def _shown_input(encoded: str, parameters: tuple[str, ...]) -> str:
     return "\n".join(_shown(value, f"{name} = ") for name, value in inputs)
 
 
+@remembered_if_small(1024)
 def _shown_result(outcome: Outcome) -> str:
-    return _remembered_result(outcome) if outcome.is_small else _shown(outcome.value)
-
-
-@functools.lru_cache(maxsize=1024)
-def _remembered_result(outcome: Outcome) -> str:
     return _shown(outcome.value)
+
+
+class _Printer(pprint.PrettyPrinter):
+    """Prints each array once, where `pprint` would do so again for every level of nesting."""
+
+    @functools.cached_property
+    def _printed(self) -> dict[int, tuple[str, bool, bool]]:
+        return {}
+
+    def format(self, value: Any, *context: Any) -> tuple[str, bool, bool]:
+        if not isinstance(value, np.ndarray):
+            return super().format(value, *context)
+        if id(value) not in self._printed:
+            self._printed[id(value)] = super().format(value, *context)
+        return self._printed[id(value)]
 
 
 def _shown(value: Any, prefix: str = "") -> str:
     with np.printoptions(precision=6, threshold=80, linewidth=80, suppress=True, legacy="1.25"):
-        text = pprint.pformat(value, compact=True, sort_dicts=False)
+        text = _Printer(compact=True, sort_dicts=False).pformat(value)
     text = re.sub(r"\d+\.\d{9,}", lambda digits: f"{float(digits[0]):.8g}", text)
     text = re.sub(r"(?<!\[\]),\s+dtype=int64\)", ")", text)  # as a 32-bit NumPy adds
     text = text if len(text) <= _MAX_SHOWN else text[:_MAX_SHOWN] + " …"

@@ -1,6 +1,5 @@
 """Try an answer on cases with known results, and work out its share of the marks."""
 
-import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from course_lib.checking.calling import Answer, Outcome
 from course_lib.checking.compare import difference
 from course_lib.checking.kinds import steady_threads
 from course_lib.checking.leniency import Leniency
+from course_lib.checking.memory import remembered_if_small
 from course_lib.checking.spec import Case, Corner, Exercise, WrongFormError
 
 NEVER_ENDED = ("timeout", "crash")
@@ -138,10 +138,10 @@ def disagreement(
         return None if got.detail.split(":")[0] == wanted.detail.split(":")[0] else got.kind
     if got.detail == wanted.detail:
         return None
-    compare = _remembered_comparison if got.is_small and wanted.is_small else _comparison
-    return compare(exercise, case, got, wanted, leniency)
+    return _comparison(exercise, case, got, wanted, leniency)
 
 
+@remembered_if_small(8192)
 def _comparison(
     exercise: Exercise, case: Case, got: Outcome, wanted: Outcome, leniency: Leniency | None
 ) -> str | None:
@@ -159,10 +159,6 @@ def _comparison(
         return difference(judged(exercise, case, got), target, tolerance)
     except WrongFormError as error:
         return str(error)
-
-
-# Much of a class returns the very same results.
-_remembered_comparison = functools.lru_cache(maxsize=8192)(_comparison)
 
 
 def judged(exercise: Exercise, case: Case, outcome: Outcome) -> Any:
