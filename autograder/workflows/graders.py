@@ -68,7 +68,8 @@ class Graders(contextlib.ExitStack):
             if self._notebooks_seen == _ENOUGH_TO_START:
                 for _ in range(min(self._workers.count, _ENOUGH_TO_START)):
                     pool.offer(blank)  # if it fails, so will the first real job
-            elif is_kept and blank.sandbox:  # unconfined, nothing runs that need not
+            elif is_kept and blank.sandbox and worksheet.specs:
+                # Unconfined, nothing runs that need not. Without specs, other files may yet come.
                 pool.offer(replace(blank, notebook=notebook))
 
     def results(self, attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, str, bool]]:
