@@ -1,6 +1,7 @@
-"""`course grade` on classes as they really come: with endless loops, clutter and a whole term."""
+"""`course grade` on classes as they really come: with endless loops, clutter and new mistakes."""
 
 import ast
+import functools
 import json
 import random
 import shutil
@@ -13,7 +14,9 @@ import click
 
 from autograder.course.model import load_course
 from autograder.course.worksheet import Worksheet
+from autograder.publishing.mutation.mutants import Mutant, mutants
 from autograder.workflows.demo.example_class import write_class
+from course_lib.checking.spec import Case
 from timing import COURSE, lessons_of, timed
 
 Cells = list[dict[str, Any]]
@@ -49,10 +52,32 @@ def endless_loop(cells: Cells, worksheet: Worksheet, rng: random.Random) -> None
     function = next(node for node in answer.body if getattr(node, "name", "") == name)
     assert isinstance(function, ast.FunctionDef)
     function.body[:0] = ast.parse(rng.choice(_ENDLESS_LOOPS)).body
-    labels = [cell["metadata"].get("nbgrader", {}).get("grade_id") for cell in cells]
-    if name in labels:
-        cells[labels.index(name)]["source"] = ast.unparse(answer)
+    if _replace_answer(cells, name, answer):
         cells.append(_code_cell(f"{name}(*[1] * {len(function.args.args)})"))
+
+
+def new_slip(cells: Cells, worksheet: Worksheet, rng: random.Random) -> None:
+    """Make one answer the reference with a small random change. Few of these are known mistakes."""
+    assert worksheet.specs
+    name = rng.choice(worksheet.exercises)
+    case = worksheet.specs.public_suites()[name].cases[0]
+    if possible := _mutants(worksheet.references[name], name, case):
+        _replace_answer(cells, name, rng.choice(possible).tree)
+
+
+@functools.cache
+def _mutants(source: str, name: str, case: Case) -> list[Mutant]:
+    """Those that need nothing but the notebook."""
+    return [m for m in mutants(source, name, [case]) if "without_repeats" not in m.line]
+
+
+def _replace_answer(cells: Cells, name: str, answer: ast.Module) -> bool:
+    """Say whether there was such a cell: one generated student has lost the labels."""
+    for cell in cells:
+        if cell["metadata"].get("nbgrader", {}).get("grade_id") == name:
+            cell["source"] = ast.unparse(ast.fix_missing_locations(answer))
+            return True
+    return False
 
 
 def clutter(cells: Cells, _worksheet: Worksheet, rng: random.Random) -> None:
@@ -83,8 +108,9 @@ def with_habit(clean: Path, worksheet: Worksheet, habit: Habit, one_in: int) -> 
 @click.option("--students", default=200, help="The size of each class.")
 def main(chapters: tuple[str, ...], students: int) -> None:
     click.echo(f"Seconds for {students} students, and how many times the clean class's\n")
-    click.echo(f"| Chapter | Clean | An endless loop in 1 of {_ONE_IN} | Clutter in all |")
-    click.echo("|---|--:|--:|--:|")
+    habits = f"An endless loop in 1 of {_ONE_IN} | Clutter in all | A new slip in all"
+    click.echo(f"| Chapter | Clean | {habits} |")
+    click.echo("|---|--:|--:|--:|--:|")
     chosen = _REGRESSION.select(chapters) if chapters else lessons_of(_REGRESSION)
     with tempfile.TemporaryDirectory() as term:
         for chapter in chosen:
@@ -96,6 +122,7 @@ def main(chapters: tuple[str, ...], students: int) -> None:
                 messy = [
                     seconds_to_grade(with_habit(clean, worksheet, endless_loop, _ONE_IN)),
                     seconds_to_grade(with_habit(clean, worksheet, clutter, 1)),
+                    seconds_to_grade(with_habit(clean, worksheet, new_slip, 1)),
                 ]
                 shutil.copytree(clean, term, dirs_exist_ok=True)
             figures = " | ".join(f"{seconds:.1f} (× {seconds / base:.2f})" for seconds in messy)
