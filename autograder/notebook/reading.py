@@ -1,12 +1,9 @@
 """Read a notebook's cells from its bytes, trusting nothing about their shape."""
 
-import contextlib
 import json
 import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
-
-import msgspec
 
 from autograder.course.errors import CourseError
 from autograder.notebook.pictures import (
@@ -100,8 +97,6 @@ def read_notebook(content: bytes) -> Notebook:
 
 def _parsed(content: bytes) -> tuple[Any, list[str]]:
     """The file's JSON, and what had to be mended to read it."""
-    with contextlib.suppress(msgspec.DecodeError, ValueError, RecursionError):
-        return msgspec.json.decode(content), []  # in a third of the time, but only if it is sound
     encoding = json.detect_encoding(content)
     text = content.decode(encoding, errors="replace")
     repairs = [] if encoding == "utf-8" else [f"The file is encoded as {encoding}."]

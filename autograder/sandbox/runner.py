@@ -177,7 +177,7 @@ class Runner:
     def _new_limit(
         self, seconds: float, steps: int | None, notebook: Mapping[str, Any]
     ) -> time_limit:
-        """The limit on the next call. It is kept, so that a stand-in can pause it."""
+        """The limit on the next call. It is kept, so that it can excuse a stand-in."""
         self._borrower.limit = time_limit(seconds, steps, notebook, supervised=True)
         return self._borrower.limit
 

@@ -49,28 +49,32 @@ class Graders(contextlib.ExitStack):
         self._kept: dict[tuple[str, tuple[str, str]], Notebook] = {}
         self._characters_seen = self._notebooks_seen = 0
         self._started: tuple[Environment, HeadStart] | None = None
-        self._first_blank: Job | None = None
+        self._early_blank: Job | None = None  # while notebooks may be begun early
 
     def expect(self, digest: str, worksheet: Worksheet, notebook: Notebook) -> None:
         """Get ready for a notebook that has just been read, and will probably need grading."""
         self._characters_seen += notebook.size
-        if is_kept := self._characters_seen <= _MOST_KEPT:
-            self._kept[digest, worksheet.key] = notebook
         self._notebooks_seen += 1
+        is_kept = self._characters_seen <= _MOST_KEPT
+        if is_kept:
+            self._kept[digest, worksheet.key] = notebook
+        is_own_code = digest in self._workers.own_code
         if self._notebooks_seen == _ENOUGH_TO_START:
-            self._first_blank = self._blank_jobs([worksheet.key])[worksheet.key]
-        blank = self._first_blank
-        if blank and blank.worksheet.key != worksheet.key:
-            self._first_blank = None  # several worksheets will need other sandboxes
-        elif blank:
-            pool = self._pool(blank.environment)
-            blank = replace(blank, is_own_code=digest in self._workers.own_code)
-            if self._notebooks_seen == _ENOUGH_TO_START:
-                for _ in range(min(self._workers.count, _ENOUGH_TO_START)):
-                    pool.offer(blank)  # if it fails, so will the first real job
-            elif is_kept and blank.sandbox and worksheet.specs:
-                # Unconfined, nothing runs that need not. Without specs, other files may yet come.
-                pool.offer(replace(blank, notebook=notebook))
+            self._warm_up(worksheet, is_own_code)
+        elif self._early_blank and self._early_blank.worksheet.key != worksheet.key:
+            self._early_blank = None  # several worksheets will need other sandboxes
+        elif self._early_blank and is_kept:
+            job = replace(self._early_blank, notebook=notebook, is_own_code=is_own_code)
+            self._pool(job.environment).offer(job)
+
+    def _warm_up(self, worksheet: Worksheet, is_own_code: bool) -> None:
+        """Start the workers, each on a notebook with no cells."""
+        blank = replace(self._blank_jobs([worksheet.key])[worksheet.key], is_own_code=is_own_code)
+        for _ in range(min(self._workers.count, _ENOUGH_TO_START)):
+            self._pool(blank.environment).offer(blank)  # if it fails, so will the first real job
+        # Unconfined, nothing runs that need not. Without specs, other files may yet come.
+        if blank.sandbox and worksheet.specs:
+            self._early_blank = blank
 
     def results(self, attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, str, bool]]:
         """Each attempt as it finishes, with its result as JSON and whether that is final."""

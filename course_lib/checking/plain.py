@@ -198,8 +198,8 @@ def _array(dtype: str, shape: list[int], content: str) -> Any:
     if dtype not in _DTYPES.values():
         raise ValueError("unknown kind of array")
     array = np.frombuffer(binascii.a2b_base64(content), dtype).reshape(shape)
-    if not 0 < array.size <= MAX_VALUES and max(array.shape) > MAX_VALUES:
-        raise ValueError("too long")  # even an empty array can claim any length
+    if max(array.shape, default=0) > MAX_VALUES:  # an empty array can claim any length
+        raise ValueError("too long")
     return array.copy()
 
 

@@ -1,7 +1,6 @@
 """Linux 5.13 and newer: Landlock refuses files, and seccomp the rest. It needs no privilege."""
 
 import os
-import stat
 import struct
 import sys
 from collections.abc import Iterable, Iterator
@@ -64,9 +63,9 @@ class Landlock:
 
 
 def _allow(ruleset: int, path: Path, rights: int) -> None:
-    target = os.open(path, os.O_PATH)
-    if not stat.S_ISDIR(os.fstat(target).st_mode):
+    if not path.is_dir():
         rights &= _RIGHTS_OF_FILES
+    target = os.open(path, os.O_PATH)
     rule = struct.pack("=Qi", rights, target)
     libc.call("syscall", _ADD_RULE, ruleset, _PATH_BENEATH, rule, 0)
     os.close(target)
