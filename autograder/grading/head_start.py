@@ -1,6 +1,7 @@
 """Let idle workers begin on notebooks before it is settled which of them need grading."""
 
-from concurrent.futures import Executor, Future
+import contextlib
+from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import Any
 
 from autograder.grading.job import Job, run_job
@@ -20,8 +21,9 @@ class HeadStart(Executor):
         """Begin this job if a worker is about to be free. Its result may never be asked for."""
         self._running = [future for future in self._running if not future.done()]
         if len(self._running) < self._room:
-            self._running.append(self._pool.submit(run_job, job))
-            self._begun[id(job.notebook)] = job, self._running[-1]
+            with contextlib.suppress(BrokenExecutor):  # the first job that is needed reports it
+                self._running.append(self._pool.submit(run_job, job))
+                self._begun[id(job.notebook)] = job, self._running[-1]
 
     def submit(self, function: Any, /, *args: Any, **kwargs: Any) -> Future[Any]:
         (job,) = args

@@ -1,14 +1,21 @@
 """What the grader does only to be quick changes no result."""
 
+import os
 import random
+from concurrent.futures import BrokenExecutor
 
 import matplotlib.pyplot as plt
 import pytest
 
+from autograder.course.errors import CourseError
+from autograder.grading.head_start import HeadStart
+from autograder.grading.job import Job
+from autograder.grading.pool import local_pool, run_all
 from autograder.notebook.statements import statements
-from classroom import POINTS, Graded, course, grade_class, hand_in, solved
+from autograder.sandbox.environment import Environment
+from classroom import CHAPTER, POINTS, Graded, course, grade_class, hand_in, solved
 from course_lib.checking.plots.surface import SPARE_AXES
-from lessons import CHAPTERS, answers_of, sources
+from lessons import CHAPTERS, REGRESSION, answers_of, sources
 
 SWAPPED = "def predict_line(x, w0, w1):\n    return w1 + w0 * x"
 
@@ -30,6 +37,16 @@ def test_work_begun_while_the_download_is_read_goes_to_its_own_student(tmp_path)
         assert (f"number {number}." in graded.feedback(student)) == bool(number % 2)
         copy = next((graded.out / "submitted" / student).rglob("*.ipynb"))
         assert copy.read_bytes() == (folder / f"{student}.ipynb").read_bytes()
+
+
+def test_a_worker_that_dies_while_the_download_is_read_is_reported_like_any_other():
+    job = Job(b"", REGRESSION.worksheets[CHAPTER, CHAPTER], 0, Environment())
+    with local_pool(1) as workers:
+        assert isinstance(workers.submit(os._exit, 1).exception(), BrokenExecutor)
+        pool = HeadStart(workers, 1)
+        pool.offer(job)
+        with pytest.raises(CourseError, match="A worker was killed"):
+            list(run_all(pool, [(0, job)], 1))
 
 
 @pytest.fixture(scope="module")
